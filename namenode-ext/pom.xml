@@ -1,0 +1,51 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.howdah</groupId>
+    <artifactId>howdah</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>howdah-namenode-ext</artifactId>
+  <description>The extension inside a NameNode: the coordinator, the lens, the stored policy and REST</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.howdah</groupId>
+      <artifactId>howdah-policy</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.howdah</groupId>
+      <artifactId>howdah-plugin-base</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.howdah</groupId>
+      <artifactId>howdah-proto</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-common</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-hdfs-client</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-hdfs</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-minicluster</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.curator</groupId>
+      <artifactId>curator-test</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
