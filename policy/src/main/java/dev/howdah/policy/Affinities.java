@@ -1,0 +1,36 @@
+package dev.howdah.policy;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The affinities that an operator has given.
+ *
+ * @param fallback for an application that no rule matches, and a read of no known application
+ * @param rules the first match wins
+ */
+public record Affinities(Affinity fallback, List<Rule> rules) {
+  public static final Affinities DEFAULT = new Affinities(new Affinity(0.25), List.of());
+
+  /** Gives an affinity to the applications that it matches. */
+  public record Rule(ApplicationMatch match, Affinity affinity) {}
+
+  public Affinities {
+    rules = List.copyOf(rules);
+  }
+
+  /** The affinity of the first rule that matches. */
+  public Optional<Affinity> ruleFor(Application application) {
+    return rules.stream()
+        .filter(rule -> rule.match().matches(application))
+        .findFirst()
+        .map(Rule::affinity);
+  }
+
+  /** Puts a rule first, so that it wins, and drops any other with the same patterns. */
+  public Affinities withFirst(Rule first) {
+    Stream<Rule> others = rules.stream().filter(rule -> !rule.match().equals(first.match()));
+    return new Affinities(fallback, Stream.concat(Stream.of(first), others).toList());
+  }
+}

@@ -1,0 +1,38 @@
+package dev.howdah.policy;
+
+import java.time.Duration;
+import java.util.OptionalInt;
+
+/**
+ * How long a job waits for the nodes that cache its input.
+ *
+ * @param cacheSkips C, the offers that a fully cached job declines before it settles for a replica
+ *     on disk; empty for auto
+ * @param dataSkips D, the offers that it declines before it takes any node; empty for auto
+ * @param maxAllocations the most containers that a job gets from one heartbeat of one node
+ * @param maxWait the longest that a job waits, whatever its skips
+ */
+public record Scheduling(
+    boolean enabled,
+    OptionalInt cacheSkips,
+    OptionalInt dataSkips,
+    ResetSkips resetSkips,
+    int maxAllocations,
+    Duration maxWait) {
+
+  public static final Scheduling DEFAULT =
+      new Scheduling(
+          true,
+          OptionalInt.empty(),
+          OptionalInt.empty(),
+          ResetSkips.CACHE_LOCAL,
+          2,
+          Duration.ofSeconds(3));
+
+  /** Which launches set a job's skips back to zero. */
+  public enum ResetSkips {
+    CACHE_LOCAL,
+    /** A launch beside a replica on disk too, as published. */
+    ANY_LOCAL
+  }
+}

@@ -1,0 +1,121 @@
+package dev.howdah.policy.cache;
+
+import com.carrotsearch.hppc.LongIntHashMap;
+import dev.howdah.policy.ranking.IntColumn;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives each tracked block a slot, and holds what the planner knows of it.
+ *
+ * <p>At its limit it forgets a block that has no copy: the least recently read of the next few in
+ * its rotation. That is close to LRU, and needs no list.
+ */
+final class BlockTable {
+  static final int NONE = -1;
+
+  private static final int CANDIDATES = 8;
+  private static final int LONGEST_SEARCH = 256;
+
+  private static final int BLOCK_ID = 0;
+  private static final int LAST_SECOND = 2;
+  private static final int SHARE_READ = 3;
+  private static final int ROW = 4;
+
+  private final int maxBlocks;
+  private final IntConsumer onForget;
+  private final LongIntHashMap slots = new LongIntHashMap();
+  private final IntColumn rows = new IntColumn();
+  private final List<@Nullable Copy> firstCopies = new ArrayList<>();
+  private int hand;
+
+  BlockTable(int maxBlocks, IntConsumer onForget) {
+    this.maxBlocks = maxBlocks;
+    this.onForget = onForget;
+  }
+
+  int size() {
+    return slots.size();
+  }
+
+  /** The block's slot, or {@link #NONE}. */
+  int find(long blockId) {
+    return slots.getOrDefault(blockId, NONE);
+  }
+
+  /** Tracks a block that is not tracked yet; {@link #NONE} if no other can make way. */
+  int add(long blockId, long nowMillis) {
+    int slot = firstCopies.size();
+    if (slot < maxBlocks) {
+      firstCopies.add(null);
+    } else {
+      slot = forgetOne();
+      if (slot == NONE) {
+        return NONE;
+      }
+    }
+    slots.put(blockId, slot);
+    rows.setLong(row(slot) + BLOCK_ID, blockId);
+    rows.setFloat(row(slot) + SHARE_READ, 0);
+    noteRead(slot, 0, nowMillis);
+    return slot;
+  }
+
+  /** Returns the share of the block that all its reads add up to, at most 1. */
+  float noteRead(int slot, double share, long nowMillis) {
+    float total = (float) Math.min(1, rows.getFloat(row(slot) + SHARE_READ) + share);
+    rows.setFloat(row(slot) + SHARE_READ, total);
+    rows.set(row(slot) + LAST_SECOND, (int) (nowMillis / 1000));
+    return total;
+  }
+
+  @Nullable Copy firstCopy(int slot) {
+    return firstCopies.get(slot);
+  }
+
+  void link(Copy copy) {
+    copy.sibling = firstCopies.set(copy.slot(), copy);
+  }
+
+  void unlink(Copy copy) {
+    Copy before = firstCopies.get(copy.slot());
+    if (before == copy) {
+      firstCopies.set(copy.slot(), copy.sibling);
+      return;
+    }
+    for (; before != null; before = before.sibling) {
+      if (before.sibling == copy) {
+        before.sibling = copy.sibling;
+        return;
+      }
+    }
+  }
+
+  private int forgetOne() {
+    int oldest = NONE;
+    for (int searched = 0, seen = 0; seen < CANDIDATES && searched < LONGEST_SEARCH; searched++) {
+      hand = (hand + 1) % maxBlocks;
+      if (firstCopies.get(hand) == null) {
+        seen++;
+        if (oldest == NONE || lastSecond(hand) - lastSecond(oldest) < 0) {
+          oldest = hand;
+        }
+      }
+    }
+    if (oldest != NONE) {
+      slots.remove(rows.getLong(row(oldest) + BLOCK_ID));
+      onForget.accept(oldest);
+    }
+    return oldest;
+  }
+
+  private int lastSecond(int slot) {
+    return rows.get(row(slot) + LAST_SECOND);
+  }
+
+  private static long row(int slot) {
+    return (long) slot * ROW;
+  }
+}

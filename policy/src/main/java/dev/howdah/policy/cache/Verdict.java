@@ -1,0 +1,20 @@
+package dev.howdah.policy.cache;
+
+/** What became of an offer. The name labels a metric and answers an operator's "why?". */
+public enum Verdict {
+  ADMITTED,
+  /** Some node has a copy, or is filling one. */
+  ALREADY_CACHED,
+  /** The node that served the read has no tier that admits. */
+  NO_TIER,
+  /** Its reads so far add up to too small a part of it. */
+  READ_TOO_LITTLE,
+  /** It is larger than the tier. */
+  TOO_LARGE,
+  /** The room is held by copies that are at least as good. */
+  OUTRANKED,
+  /** It takes the room of very many small copies; some went, and a later offer goes on. */
+  MAKING_ROOM,
+  /** The limit on tracked blocks is reached, and nearly all of them are cached. */
+  UNTRACKED
+}

@@ -1,0 +1,89 @@
+package dev.howdah.policy.document;
+
+import dev.howdah.policy.Affinities;
+import dev.howdah.policy.ApplicationMatch;
+import dev.howdah.policy.Glob;
+import dev.howdah.policy.Mode;
+import dev.howdah.policy.Policy;
+import dev.howdah.policy.Scheduling;
+import dev.howdah.policy.Scheduling.ResetSkips;
+import dev.howdah.policy.Steering;
+import dev.howdah.policy.ranking.RankingKind;
+import java.time.Duration;
+import java.util.List;
+import org.snakeyaml.engine.v2.nodes.Node;
+
+/** Reads a policy as people write it, in YAML or JSON. {@link PolicyWriter} is its inverse. */
+public final class PolicyDocument {
+  public static final int MAX_BYTES = 512 << 10;
+
+  private static final int MAX_SKIPS = 1_000_000;
+
+  private PolicyDocument() {}
+
+  /**
+   * A field that is left out takes its default, except the mode.
+   *
+   * @param currentMode kept if the document names none
+   */
+  public static Policy read(byte[] document, Mode currentMode) throws InvalidPolicyException {
+    Node root =
+        Syntax.parse(document)
+            .orElseThrow(
+                () ->
+                    new InvalidPolicyException(
+                        0, "the policy is empty; to reset every field to its default, give {}"));
+    return Section.read(root, top -> policy(top, currentMode));
+  }
+
+  private static Policy policy(Section top, Mode currentMode) {
+    Policy defaults = Policy.DEFAULT;
+    return new Policy(
+        top.value("mode", Values.choice(Mode.class)).orElse(currentMode),
+        top.value("ranking", Values.choice(RankingKind.class)).orElse(defaults.ranking()),
+        top.value("window", Values.duration(Duration.ofSeconds(1), Duration.ofDays(30)))
+            .orElse(defaults.window()),
+        top.section("affinity", PolicyDocument::affinities),
+        top.section("scheduling", PolicyDocument::scheduling),
+        top.section("steering", PolicyDocument::steering));
+  }
+
+  private static Affinities affinities(Section section) {
+    return new Affinities(
+        section.value("default", Values::affinity).orElse(Affinities.DEFAULT.fallback()),
+        section.list("rules", PolicyDocument::rule).orElse(List.of()));
+  }
+
+  private static Affinities.Rule rule(Section rule) {
+    rule.requireAny("affinity");
+    return new Affinities.Rule(
+        applicationMatch(rule),
+        rule.value("affinity", Values::affinity).orElse(Affinities.DEFAULT.fallback()));
+  }
+
+  private static ApplicationMatch applicationMatch(Section rule) {
+    return new ApplicationMatch(
+        glob(rule, "name"), glob(rule, "user"), glob(rule, "queue"), glob(rule, "type"));
+  }
+
+  private static Glob glob(Section section, String key) {
+    return section.value(key, Glob::new).orElse(Glob.ANY);
+  }
+
+  private static Scheduling scheduling(Section section) {
+    Scheduling defaults = Scheduling.DEFAULT;
+    return new Scheduling(
+        section.value("enabled", Values::flag).orElse(defaults.enabled()),
+        section.value("cacheSkips", Values.countOrAuto(MAX_SKIPS)).orElse(defaults.cacheSkips()),
+        section.value("dataSkips", Values.countOrAuto(MAX_SKIPS)).orElse(defaults.dataSkips()),
+        section.value("resetSkips", Values.choice(ResetSkips.class)).orElse(defaults.resetSkips()),
+        section.value("maxAllocations", Values.count(1, 10_000)).orElse(defaults.maxAllocations()),
+        section
+            .value("maxWait", Values.duration(Duration.ZERO, Duration.ofHours(1)))
+            .orElse(defaults.maxWait()));
+  }
+
+  private static Steering steering(Section section) {
+    return new Steering(section.value("reads", Values::flag).orElse(Steering.DEFAULT.reads()));
+  }
+}

@@ -1,0 +1,95 @@
+package dev.howdah.policy.document;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
+import dev.howdah.policy.Affinities;
+import dev.howdah.policy.ApplicationMatch;
+import dev.howdah.policy.Glob;
+import dev.howdah.policy.Policy;
+import dev.howdah.policy.Scheduling;
+import dev.howdah.policy.Units;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.function.Function;
+
+/** Writes a policy with every field spelt out, so that later defaults cannot change its meaning. */
+public final class PolicyWriter {
+  private PolicyWriter() {}
+
+  /** JSON that {@link PolicyDocument} reads back as the same policy. */
+  public static String toJson(Policy policy) {
+    StringBuilder text = new StringBuilder();
+    // JSON allows characters in strings that YAML, and so our reader, allows only escaped.
+    for (char character : toTree(policy).toString().toCharArray()) {
+      if (character < 0x7f) {
+        text.append(character);
+      } else {
+        text.append(String.format("\\u%04x", (int) character));
+      }
+    }
+    return text.toString();
+  }
+
+  private static JsonObject toTree(Policy policy) {
+    JsonObject top = new JsonObject();
+    top.addProperty("mode", Values.word(policy.mode()));
+    top.addProperty("ranking", Values.word(policy.ranking()));
+    top.addProperty("window", Units.formatDuration(policy.window()));
+    top.add("affinity", affinities(policy.affinities()));
+    top.add("scheduling", scheduling(policy.scheduling()));
+    JsonObject steering = new JsonObject();
+    steering.addProperty("reads", policy.steering().reads());
+    top.add("steering", steering);
+    return top;
+  }
+
+  private static JsonObject affinities(Affinities affinities) {
+    JsonObject section = new JsonObject();
+    section.addProperty("default", affinities.fallback().share());
+    section.add("rules", list(affinities.rules(), PolicyWriter::rule));
+    return section;
+  }
+
+  private static JsonObject rule(Affinities.Rule rule) {
+    JsonObject item = applicationMatch(rule.match());
+    item.addProperty("affinity", rule.affinity().share());
+    return item;
+  }
+
+  private static JsonObject applicationMatch(ApplicationMatch match) {
+    JsonObject item = new JsonObject();
+    addGlob(item, "name", match.name());
+    addGlob(item, "user", match.user());
+    addGlob(item, "queue", match.queue());
+    addGlob(item, "type", match.type());
+    return item;
+  }
+
+  private static void addGlob(JsonObject item, String key, Glob glob) {
+    if (!glob.equals(Glob.ANY)) {
+      item.addProperty(key, glob.pattern());
+    }
+  }
+
+  private static JsonObject scheduling(Scheduling scheduling) {
+    JsonObject section = new JsonObject();
+    section.addProperty("enabled", scheduling.enabled());
+    section.add("cacheSkips", countOrAuto(scheduling.cacheSkips()));
+    section.add("dataSkips", countOrAuto(scheduling.dataSkips()));
+    section.addProperty("resetSkips", Values.word(scheduling.resetSkips()));
+    section.addProperty("maxAllocations", scheduling.maxAllocations());
+    section.addProperty("maxWait", Units.formatDuration(scheduling.maxWait()));
+    return section;
+  }
+
+  private static JsonPrimitive countOrAuto(OptionalInt count) {
+    return count.isPresent() ? new JsonPrimitive(count.getAsInt()) : new JsonPrimitive("auto");
+  }
+
+  private static <T> JsonArray list(List<T> items, Function<T, JsonObject> writer) {
+    JsonArray array = new JsonArray();
+    items.forEach(item -> array.add(writer.apply(item)));
+    return array;
+  }
+}

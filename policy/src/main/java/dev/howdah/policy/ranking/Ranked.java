@@ -1,0 +1,16 @@
+package dev.howdah.policy.ranking;
+
+/** A member of one {@link VictimOrder}, which keeps its position here to find it at no cost. */
+public abstract class Ranked {
+  final int slot;
+  int position = -1;
+
+  protected Ranked(int slot) {
+    this.slot = slot;
+  }
+
+  /** The block's slot in its ranking. */
+  public final int slot() {
+    return slot;
+  }
+}
