@@ -1,0 +1,138 @@
+package dev.howdah.link;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.howdah.proto.AgentCommand;
+import dev.howdah.proto.AgentMessage;
+import dev.howdah.proto.Hello;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class LinkTest {
+  private final ScheduledExecutorService serverThread =
+      Executors.newSingleThreadScheduledExecutor();
+  private final ScheduledExecutorService agentThread = Executors.newSingleThreadScheduledExecutor();
+  private final List<End<AgentMessage, AgentCommand>> accepted = new CopyOnWriteArrayList<>();
+  private final List<End<AgentCommand, AgentMessage>> dialled = new CopyOnWriteArrayList<>();
+  private volatile Consumer<AgentMessage> onAgentMessage = message -> {};
+  private LinkServer server;
+  private Dialer<AgentCommand, AgentMessage> dialer;
+
+  @BeforeEach
+  void connect() throws IOException {
+    server = listen(0);
+    dialer =
+        Dialer.forAgent(
+            InetSocketAddress.createUnresolved("127.0.0.1", server.port()),
+            agentThread,
+            peer -> End.join(dialled, peer, command -> {}));
+    awaitStreams(1);
+  }
+
+  @AfterEach
+  void stop() {
+    dialer.close();
+    server.close();
+    serverThread.shutdownNow();
+    agentThread.shutdownNow();
+  }
+
+  @Test
+  void messagesArriveInOrderBothWays() {
+    for (int i = 0; i < 100; i++) {
+      dialled.get(0).peer.send(AgentMessage.newBuilder().setSequence(i).build());
+      accepted.get(0).peer.send(AgentCommand.newBuilder().setEpoch(i).build());
+    }
+    await().until(() -> accepted.get(0).heard.size() == 100 && dialled.get(0).heard.size() == 100);
+    assertThat(accepted.get(0).heard).map(AgentMessage::getSequence).isSorted();
+    assertThat(dialled.get(0).heard).map(AgentCommand::getEpoch).isSorted();
+  }
+
+  @Test
+  void agentReturnsAfterTheCoordinatorRestarts() throws IOException {
+    int port = server.port();
+    server.close();
+    await().until(() -> dialled.get(0).closings == 1 && accepted.get(0).closings == 1);
+    server = listen(port);
+    awaitStreams(2);
+    assertThat(dialled.get(1).peer.isReady()).isTrue();
+  }
+
+  @Test
+  void faultInAConversationEndsOnlyItsStream() {
+    onAgentMessage =
+        message -> {
+          throw new AssertionError("a bug");
+        };
+    dialled.get(0).peer.send(AgentMessage.getDefaultInstance());
+    awaitStreams(2);
+    assertThat(accepted.get(0).closings).isOne();
+    assertThat(dialled.get(0).closings).isOne();
+  }
+
+  @Test
+  void frozenCoordinatorCostsBoundedMemory() {
+    CountDownLatch thaw = new CountDownLatch(1);
+    serverThread.execute(() -> await().forever().until(() -> thaw.getCount() == 0));
+    AgentMessage mebibyte =
+        AgentMessage.newBuilder().setHello(Hello.newBuilder().setHost("x".repeat(1 << 20))).build();
+    for (int i = 0; i < 64; i++) {
+      dialled.get(0).peer.send(mebibyte);
+    }
+    await().until(() -> dialled.get(0).closings == 1);
+    assertThat(dialled.get(0).peer.isReady()).isFalse();
+    thaw.countDown();
+  }
+
+  private void awaitStreams(int count) {
+    await().until(() -> accepted.size() == count && dialled.size() == count);
+  }
+
+  private LinkServer listen(int port) throws IOException {
+    return new LinkServer(
+        new InetSocketAddress(InetAddress.getLoopbackAddress(), port),
+        serverThread,
+        peer -> End.join(accepted, peer, message -> onAgentMessage.accept(message)),
+        peer -> new End<>(peer, message -> {}));
+  }
+
+  private static final class End<I, O> implements Conversation<I> {
+    final Peer<O> peer;
+    final Consumer<I> reaction;
+    final List<I> heard = new CopyOnWriteArrayList<>();
+    volatile int closings;
+
+    End(Peer<O> peer, Consumer<I> reaction) {
+      this.peer = peer;
+      this.reaction = reaction;
+    }
+
+    static <I, O> End<I, O> join(List<End<I, O>> all, Peer<O> peer, Consumer<I> reaction) {
+      End<I, O> end = new End<>(peer, reaction);
+      all.add(end);
+      return end;
+    }
+
+    @Override
+    public void onMessage(I message) {
+      heard.add(message);
+      reaction.accept(message);
+    }
+
+    @Override
+    public synchronized void onClosed() {
+      closings++;
+    }
+  }
+}
