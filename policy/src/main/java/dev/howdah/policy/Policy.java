@@ -6,7 +6,8 @@ import java.time.Duration;
 /**
  * Everything that an operator can change while the cluster runs.
  *
- * @param window how long an access counts in the window ranking
+ * @param window how long an access counts in the window ranking, and the adaptive ranking's scale
+ *     of time
  */
 public record Policy(
     Mode mode,
@@ -20,7 +21,7 @@ public record Policy(
   public static final Policy DEFAULT =
       new Policy(
           Mode.OBSERVE,
-          RankingKind.WINDOW,
+          RankingKind.ADAPTIVE,
           Duration.ofMinutes(30),
           Affinities.DEFAULT,
           Scheduling.DEFAULT,

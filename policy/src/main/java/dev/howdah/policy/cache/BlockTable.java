@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * Gives each tracked block a slot, and holds what the planner knows of it.
  *
  * <p>At its limit it forgets a block that has no copy: the least recently read of the next few in
- * its rotation. That is close to LRU, and needs no list.
+ * its rotation. That is close to LRU, and needs no list. Blocks that have only been announced may
+ * push out those with a history until they fill a quarter of the table, and then only each other.
  */
 final class BlockTable {
   static final int NONE = -1;
@@ -24,12 +25,16 @@ final class BlockTable {
   private static final int SHARE_READ = 3;
   private static final int ROW = 4;
 
+  /** In place of the share read, for a block that has been neither read nor restored. */
+  private static final float NO_HISTORY = -1;
+
   private final int maxBlocks;
   private final IntConsumer onForget;
   private final LongIntHashMap slots = new LongIntHashMap();
   private final IntColumn rows = new IntColumn();
   private final List<@Nullable Copy> firstCopies = new ArrayList<>();
   private int hand;
+  private int withoutHistory;
 
   BlockTable(int maxBlocks, IntConsumer onForget) {
     this.maxBlocks = maxBlocks;
@@ -47,24 +52,45 @@ final class BlockTable {
 
   /** Tracks a block that is not tracked yet; {@link #NONE} if no other can make way. */
   int add(long blockId, long nowMillis) {
+    return add(blockId, false, nowMillis);
+  }
+
+  /** The same for a block that nobody has read yet. */
+  int addAnnounced(long blockId, long nowMillis) {
+    return add(blockId, withoutHistory >= maxBlocks / 4, nowMillis);
+  }
+
+  private int add(long blockId, boolean keepHistory, long nowMillis) {
     int slot = firstCopies.size();
     if (slot < maxBlocks) {
       firstCopies.add(null);
     } else {
-      slot = forgetOne();
+      slot = forgetOne(keepHistory);
       if (slot == NONE) {
         return NONE;
       }
     }
     slots.put(blockId, slot);
     rows.setLong(row(slot) + BLOCK_ID, blockId);
-    rows.setFloat(row(slot) + SHARE_READ, 0);
-    noteRead(slot, 0, nowMillis);
+    rows.setFloat(row(slot) + SHARE_READ, NO_HISTORY);
+    rows.set(row(slot) + LAST_SECOND, (int) (nowMillis / 1000));
+    withoutHistory++;
     return slot;
+  }
+
+  /** Notes that the block has a history from now on, and says whether that is new. */
+  boolean noteHistory(int slot) {
+    if (hasHistory(slot)) {
+      return false;
+    }
+    rows.setFloat(row(slot) + SHARE_READ, 0);
+    withoutHistory--;
+    return true;
   }
 
   /** Returns the share of the block that all its reads add up to, at most 1. */
   float noteRead(int slot, double share, long nowMillis) {
+    noteHistory(slot);
     float total = (float) Math.min(1, rows.getFloat(row(slot) + SHARE_READ) + share);
     rows.setFloat(row(slot) + SHARE_READ, total);
     rows.set(row(slot) + LAST_SECOND, (int) (nowMillis / 1000));
@@ -93,11 +119,11 @@ final class BlockTable {
     }
   }
 
-  private int forgetOne() {
+  private int forgetOne(boolean keepHistory) {
     int oldest = NONE;
     for (int searched = 0, seen = 0; seen < CANDIDATES && searched < LONGEST_SEARCH; searched++) {
       hand = (hand + 1) % maxBlocks;
-      if (firstCopies.get(hand) == null) {
+      if (firstCopies.get(hand) == null && !(keepHistory && hasHistory(hand))) {
         seen++;
         if (oldest == NONE || lastSecond(hand) - lastSecond(oldest) < 0) {
           oldest = hand;
@@ -107,8 +133,15 @@ final class BlockTable {
     if (oldest != NONE) {
       slots.remove(rows.getLong(row(oldest) + BLOCK_ID));
       onForget.accept(oldest);
+      if (!hasHistory(oldest)) {
+        withoutHistory--;
+      }
     }
     return oldest;
+  }
+
+  private boolean hasHistory(int slot) {
+    return rows.getFloat(row(slot) + SHARE_READ) != NO_HISTORY;
   }
 
   private int lastSecond(int slot) {

@@ -27,6 +27,8 @@ public final class Planner {
 
   private static final int MOST_VICTIMS = 1024;
 
+  private static final int REFUSALS_PER_SPARED_VICTIM = 32;
+
   private final Ranking ranking;
   private final BlockTable blocks;
   private final List<Copy> victims = new ArrayList<>();
@@ -74,6 +76,24 @@ public final class Planner {
   }
 
   /**
+   * Takes note that a job has listed a block as its input, and so will probably read it once. Call
+   * it when a job is planned, not when a task opens the file. It may be left out, or never be
+   * followed by a read: the ranking learns how much it means.
+   */
+  public void announce(long blockId, long nowMillis) {
+    if (!ranking.heedsAnnouncements()) {
+      return;
+    }
+    int slot = blocks.find(blockId);
+    if (slot == BlockTable.NONE) {
+      slot = blocks.addAnnounced(blockId, nowMillis);
+    }
+    if (slot != BlockTable.NONE) {
+      ranking.announce(slot, nowMillis);
+    }
+  }
+
+  /**
    * Takes an agent's word that a tier holds a copy, whether or not it was planned. The rank is used
    * only if the block has no history here.
    *
@@ -89,6 +109,8 @@ public final class Planner {
         if (slot == BlockTable.NONE) {
           return null;
         }
+      }
+      if (blocks.noteHistory(slot)) {
         ranking.restore(slot, rank.affinity(), rank.reads(), rank.idleMillis(), nowMillis);
       }
       copy = new Copy(slot, blockId, tier, chargeBytes);
@@ -149,12 +171,15 @@ public final class Planner {
       return Verdict.ADMITTED;
     }
     double bid = ranking.bid(slot, nowMillis);
+    if (isStillOutranked(tier, bid, lackingBytes, nowMillis)) {
+      return Verdict.OUTRANKED;
+    }
     victims.clear();
     while (lackingBytes > 0 && victims.size() < MOST_VICTIMS) {
       Copy worst = tier.order.worst(nowMillis);
       // A tie keeps the copy, or a loop larger than the tier would rewrite it for ever.
       if (ranking.goodness(worst.slot(), nowMillis) >= bid) {
-        victims.forEach(spared -> tier.order.add(spared, nowMillis));
+        spareVictims(tier, worst, nowMillis);
         return Verdict.OUTRANKED;
       }
       tier.order.remove(worst);
@@ -166,6 +191,30 @@ public final class Planner {
       tier.orders.evict(victim);
     }
     return lackingBytes > 0 ? Verdict.MAKING_ROOM : Verdict.ADMITTED;
+  }
+
+  private void spareVictims(TierView tier, Copy obstacle, long nowMillis) {
+    if (victims.isEmpty()) {
+      return;
+    }
+    tier.obstacle = obstacle;
+    tier.bytesBeforeObstacle = 0;
+    tier.refusalsLeft = tier.order.isExact() ? 0 : REFUSALS_PER_SPARED_VICTIM * victims.size();
+    for (Copy spared : victims) {
+      tier.order.add(spared, nowMillis);
+      tier.bytesBeforeObstacle += spared.chargeBytes;
+    }
+  }
+
+  /** Saves each large candidate from going through the same few small, poor copies in vain. */
+  private boolean isStillOutranked(TierView tier, double bid, long lackingBytes, long nowMillis) {
+    Copy obstacle = tier.obstacle;
+    if (tier.refusalsLeft == 0 || obstacle == null || !obstacle.isMember()) {
+      return false;
+    }
+    tier.refusalsLeft--;
+    return lackingBytes > tier.bytesBeforeObstacle
+        && ranking.goodness(obstacle.slot(), nowMillis) >= bid;
   }
 
   private void place(Copy copy, long nowMillis) {

@@ -2,6 +2,7 @@ package dev.howdah.policy.cache;
 
 import dev.howdah.policy.ranking.VictimOrder;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One tier of one node, as its {@link Planner} sees it. */
 public final class TierView {
@@ -16,6 +17,12 @@ public final class TierView {
   final VictimOrder<Copy> order;
   long capacityBytes;
   long usedBytes;
+
+  // The last search for victims that failed part of the way: the copy that stopped it, the bytes
+  // found before that, and how many more offers may be refused on its word.
+  @Nullable Copy obstacle;
+  long bytesBeforeObstacle;
+  int refusalsLeft;
 
   TierView(Orders orders, VictimOrder<Copy> order, long capacityBytes) {
     this.orders = orders;

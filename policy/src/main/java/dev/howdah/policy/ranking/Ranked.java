@@ -9,6 +9,11 @@ public abstract class Ranked {
     this.slot = slot;
   }
 
+  /** Whether it is in its order at present. */
+  public final boolean isMember() {
+    return position >= 0;
+  }
+
   /** The block's slot in its ranking. */
   public final int slot() {
     return slot;

@@ -11,6 +11,14 @@ public interface Ranking {
   /** Takes note of an access, whether the block is cached or not. */
   void record(int slot, Read read, long nowMillis);
 
+  /** Whether {@link #announce} means anything here. If not, it is never called. */
+  default boolean heedsAnnouncements() {
+    return false;
+  }
+
+  /** Takes note that a job means to read the block. The read may never come. */
+  default void announce(int slot, long nowMillis) {}
+
   /**
    * Gives a block with no history the rank that its agent remembers.
    *

@@ -14,6 +14,11 @@ public interface VictimOrder<T extends Ranked> {
   /** The member to evict next, which stays a member. There must be one. */
   T worst(long nowMillis);
 
+  /** Whether {@link #worst} is always the very worst. If not, the planner may cut corners too. */
+  default boolean isExact() {
+    return true;
+  }
+
   /** A view of the members, in no order. */
   List<T> members();
 }
