@@ -24,6 +24,9 @@
     <module>yarn-scheduler</module>
     <module>job-hooks</module>
     <module>cacheadmin</module>
+    <module>deploy</module>
+    <module>sandbox</module>
+    <module>it-tests</module>
   </modules>
 
   <properties>

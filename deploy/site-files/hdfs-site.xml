@@ -1,0 +1,30 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!--
+  Add these to hdfs-site.xml on NameNodes and DataNodes. Install howdah-daemons.jar and the shell
+  profile first: a daemon does not start if it cannot load a class that is named here.
+-->
+<configuration>
+  <property>
+    <name>dfs.namenode.plugins</name>
+    <value>dev.howdah.namenode.HowdahNameNodePlugin</value>
+    <description>A list: keep the plugins that are already in it.</description>
+  </property>
+
+  <property>
+    <name>dfs.datanode.fsdataset.factory</name>
+    <value>dev.howdah.agent.HowdahDatasetFactory</value>
+    <description>The stock dataset, with Howdah's tiers in front of it.</description>
+  </property>
+
+  <property>
+    <name>howdah.tier.dram.capacity</name>
+    <value>16g</value>
+    <description>The most that a DataNode caches. Leave this much out of what YARN may use.</description>
+  </property>
+
+  <property>
+    <name>howdah.tier.dram.dirs</name>
+    <value>/dev/shm/howdah</value>
+    <description>A folder on tmpfs that the DataNode's user may write.</description>
+  </property>
+</configuration>

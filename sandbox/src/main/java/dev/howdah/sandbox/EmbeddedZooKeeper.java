@@ -1,0 +1,63 @@
+package dev.howdah.sandbox;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.apache.hadoop.io.IOUtils;
+import org.apache.zookeeper.server.ServerCnxnFactory;
+import org.apache.zookeeper.server.ZooKeeperServer;
+import org.apache.zookeeper.server.persistence.FileTxnLog;
+import org.jspecify.annotations.Nullable;
+
+/** A real ZooKeeper server on loopback. It keeps its data and its port when it starts again. */
+public final class EmbeddedZooKeeper {
+  private static final int TICK_MILLIS = 2_000;
+  private static final int NO_CONNECTION_LIMIT = 0;
+  private static final long LOG_GROWTH_BYTES = 1 << 20;
+
+  private final Path folder;
+  private final int port;
+  private @Nullable ServerCnxnFactory connections;
+
+  EmbeddedZooKeeper(Path folder, int port) {
+    this.folder = folder;
+    this.port = port;
+  }
+
+  public String quorum() {
+    return "localhost:" + port;
+  }
+
+  /** Does nothing if it runs. */
+  public void start() throws IOException {
+    if (connections != null) {
+      return;
+    }
+    FileTxnLog.setPreallocSize(LOG_GROWTH_BYTES);
+    var data = Files.createDirectories(folder).toFile();
+    connections =
+        ServerCnxnFactory.createFactory(
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), port), NO_CONNECTION_LIMIT);
+    try {
+      connections.startup(new ZooKeeperServer(data, data, TICK_MILLIS));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("interrupted while ZooKeeper started");
+    }
+  }
+
+  /** Does nothing if it is stopped. */
+  public void stop() {
+    if (connections != null) {
+      ZooKeeperServer server = connections.getZooKeeperServer();
+      connections.shutdown();
+      connections = null;
+      if (server != null) {
+        IOUtils.closeStream(server.getTxnLogFactory()::close);
+      }
+    }
+  }
+}
