@@ -1,0 +1,118 @@
+package dev.howdah.policy.schedule;
+
+import dev.howdah.policy.Scheduling;
+import dev.howdah.policy.Scheduling.ResetSkips;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * Adaptive cache-local delay scheduling, with MaxAllocations, for one job.
+ *
+ * <p>The job takes the first row that applies:
+ *
+ * <pre>
+ * the node caches a task's input                     launch it, skips = 0
+ * it has a task's replica        and skips > R x C   launch it, skips = 0 if the policy says so
+ * any task                       and skips > D       launch it
+ * otherwise                                          skips + 1
+ * </pre>
+ *
+ * <p>Once {@code maxWait} has passed since the first offer that it declined after a reset, the job
+ * counts as having skipped enough. With R = 0 it takes a replica at once and resets its skips,
+ * which is plain delay scheduling.
+ *
+ * <p>Call {@link #offer}, and then {@link #launched} if a task did launch: a scheduler may still
+ * refuse for its own reasons. A heartbeat may be offered any number of times, and costs one skip at
+ * most. The policy may differ from call to call. Not thread-safe.
+ */
+public final class SkipRule {
+  private static final long NEVER = Long.MAX_VALUE;
+
+  private final Map<String, Heartbeat> latestHeartbeats = new HashMap<>();
+  private long skips;
+  private long waitingSinceMillis = NEVER;
+
+  /** Answers an offer, and notes it if it is declined. */
+  public Answer offer(Scheduling policy, Offer offer) {
+    Answer answer = peek(policy, offer);
+    if (answer == Answer.SKIP) {
+      heartbeatOf(offer).skipsWhenDeclined = skips++;
+    }
+    // A node without room starts the clock too. Otherwise a job of large containers on a
+    // fragmented cluster would never earn the right to reserve one.
+    if (answer == Answer.SKIP || answer == Answer.WAIT) {
+      waitingSinceMillis = Math.min(waitingSinceMillis, offer.nowMillis());
+    }
+    return answer;
+  }
+
+  /** What {@link #offer} would answer, without its effect on the skips or the clock. */
+  public Answer peek(Scheduling policy, Offer offer) {
+    if (!policy.enabled()) {
+      return Answer.ANY_TASK;
+    }
+    Heartbeat heartbeat = heartbeatOf(offer);
+    if (heartbeat.launches >= Math.max(1, policy.maxAllocations())) {
+      return Answer.CAPPED;
+    }
+    if (offer.locality() == Locality.CACHE) {
+      return Answer.CACHE_LOCAL;
+    }
+    // A heartbeat's own skip, and later ones, must not talk the job into that same heartbeat.
+    long earlierSkips = Math.min(skips, heartbeat.skipsWhenDeclined);
+    long waitedMillis = waitingSinceMillis == NEVER ? 0 : offer.nowMillis() - waitingSinceMillis;
+    boolean overdue = waitedMillis >= policy.maxWait().toMillis();
+    long round = offer.clusterNodes();
+    long cacheSkips = policy.cacheSkips().orElse(offer.clusterNodes());
+    long dataSkips =
+        policy.dataSkips().isPresent()
+            ? policy.dataSkips().getAsInt()
+            : Math.max(round, cacheSkips) + round;
+
+    if (offer.locality() == Locality.REPLICA
+        && (offer.cachedShare() == 0
+            || overdue
+            || earlierSkips > offer.cachedShare() * cacheSkips)) {
+      return Answer.DATA_LOCAL;
+    }
+    if (overdue || earlierSkips > dataSkips) {
+      return Answer.ANY_TASK;
+    }
+    return offer.hasRoom() && heartbeat.skipsWhenDeclined == NEVER ? Answer.SKIP : Answer.WAIT;
+  }
+
+  /** Notes a launch on this offer, even one that the rule would decline, as for a reservation. */
+  public void launched(Scheduling policy, Offer offer) {
+    boolean replicaResets = policy.resetSkips() == ResetSkips.ANY_LOCAL || offer.cachedShare() == 0;
+    if (offer.locality() == Locality.CACHE
+        || (replicaResets && peek(policy, offer) == Answer.DATA_LOCAL)) {
+      skips = 0;
+      waitingSinceMillis = NEVER;
+    }
+    heartbeatOf(offer).launches++;
+  }
+
+  /** The offers skipped since the last reset. */
+  public long skips() {
+    return skips;
+  }
+
+  private Heartbeat heartbeatOf(Offer offer) {
+    Heartbeat latest = latestHeartbeats.get(offer.node());
+    if (latest == null || latest.number != offer.heartbeat()) {
+      latest = new Heartbeat(offer.heartbeat());
+      latestHeartbeats.put(offer.node(), latest);
+    }
+    return latest;
+  }
+
+  private static final class Heartbeat {
+    final long number;
+    int launches;
+    long skipsWhenDeclined = NEVER;
+
+    Heartbeat(long number) {
+      this.number = number;
+    }
+  }
+}
