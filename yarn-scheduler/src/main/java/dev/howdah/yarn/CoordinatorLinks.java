@@ -1,0 +1,143 @@
+package dev.howdah.yarn;
+
+import dev.howdah.link.Conversation;
+import dev.howdah.link.Dialer;
+import dev.howdah.link.Peer;
+import dev.howdah.link.Wire;
+import dev.howdah.policy.Application;
+import dev.howdah.policy.Scheduling;
+import dev.howdah.proto.SchedulerCommand;
+import dev.howdah.proto.SchedulerMessage;
+import dev.howdah.proto.SchedulerSettings;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Supplier;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The streams to all coordinators: applications go out, and the scheduling policy comes in.
+ *
+ * <p>Any thread may call, and none waits for the network. An announcement is lost while a stream is
+ * down, and made good by the full list with which the next one begins. The policy is off until one
+ * is heard, and then outlives its coordinator.
+ */
+final class CoordinatorLinks implements AutoCloseable {
+  static final int LONGEST_TEXT = 256;
+
+  private static final Logger LOG = LoggerFactory.getLogger(CoordinatorLinks.class);
+  private static final int APPLICATIONS_PER_MESSAGE = 500;
+
+  private final List<Link> open = new CopyOnWriteArrayList<>();
+  private final List<Dialer<?, ?>> dialers = new CopyOnWriteArrayList<>();
+  private final Supplier<Map<ApplicationId, Application>> unfinished;
+  private volatile Scheduling policy = Wire.scheduling(SchedulerSettings.getDefaultInstance());
+
+  CoordinatorLinks(Supplier<Map<ApplicationId, Application>> unfinished) {
+    this.unfinished = unfinished;
+  }
+
+  /** Keeps a stream open to this coordinator. All must share one executor, of one thread. */
+  void dial(InetSocketAddress coordinator, ScheduledExecutorService executor) {
+    dialers.add(Dialer.forScheduler(coordinator, executor, this::begin));
+  }
+
+  Scheduling policy() {
+    return policy;
+  }
+
+  int openStreams() {
+    return open.size();
+  }
+
+  void announce(ApplicationId id, Application application) {
+    SchedulerMessage message =
+        SchedulerMessage.newBuilder().addApplications(encode(id, application)).build();
+    open.forEach(link -> link.peer.send(message));
+  }
+
+  @Override
+  public void close() {
+    dialers.forEach(Dialer::close);
+  }
+
+  private Link begin(Peer<SchedulerMessage> peer) {
+    Link link = new Link(peer);
+    open.add(link); // First, so that a new application is sent twice rather than never.
+    boolean sent = false;
+    try {
+      sendUnfinished(peer);
+      sent = true;
+    } finally {
+      if (!sent) {
+        open.remove(link);
+      }
+    }
+    return link;
+  }
+
+  private void sendUnfinished(Peer<SchedulerMessage> peer) {
+    SchedulerMessage.Builder page = SchedulerMessage.newBuilder();
+    for (Map.Entry<ApplicationId, Application> each : unfinished.get().entrySet()) {
+      if (page.getApplicationsCount() == APPLICATIONS_PER_MESSAGE) {
+        peer.send(page.build());
+        page.clear();
+      }
+      page.addApplications(encode(each.getKey(), each.getValue()));
+    }
+    peer.send(page.build());
+  }
+
+  private static dev.howdah.proto.Application encode(ApplicationId id, Application application) {
+    return dev.howdah.proto.Application.newBuilder()
+        .setId(id.toString())
+        .setName(cut(application.name()))
+        .setUser(cut(application.user()))
+        .setQueue(cut(application.queue()))
+        .setType(cut(application.type()))
+        .build();
+  }
+
+  private static String cut(@Nullable String text) {
+    if (text == null || text.length() <= LONGEST_TEXT) {
+      return text == null ? "" : text;
+    }
+    boolean splitsPair = Character.isHighSurrogate(text.charAt(LONGEST_TEXT - 1));
+    return text.substring(0, splitsPair ? LONGEST_TEXT - 1 : LONGEST_TEXT);
+  }
+
+  private final class Link implements Conversation<SchedulerCommand> {
+    private final Peer<SchedulerMessage> peer;
+    private String blockPool = "";
+    private long epoch;
+
+    Link(Peer<SchedulerMessage> peer) {
+      this.peer = peer;
+    }
+
+    @Override
+    public void onMessage(SchedulerCommand command) {
+      blockPool = command.getBlockPool();
+      epoch = command.getEpoch();
+      boolean deposed =
+          open.stream().anyMatch(other -> other.blockPool.equals(blockPool) && other.epoch > epoch);
+      if (command.hasSettings() && !deposed) {
+        Scheduling heard = Wire.scheduling(command.getSettings());
+        if (!heard.equals(policy)) {
+          LOG.info("Howdah's scheduling policy is now {}", heard);
+          policy = heard;
+        }
+      }
+    }
+
+    @Override
+    public void onClosed() {
+      open.remove(this);
+    }
+  }
+}

@@ -1,0 +1,124 @@
+package dev.howdah.yarn;
+
+import dev.howdah.base.Coordinators;
+import dev.howdah.base.Faults;
+import dev.howdah.base.Metrics;
+import dev.howdah.policy.Application;
+import dev.howdah.yarn.hadoop.Installation;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.yarn.api.protocolrecords.AllocateResponse;
+import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
+import org.apache.hadoop.yarn.api.records.ResourceRequest;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Howdah inside an active ResourceManager. Any thread may call, and no call throws. */
+final class SchedulerPlugin implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(SchedulerPlugin.class);
+  private static final long SWEEP_SECONDS = 5;
+
+  private final Map<ApplicationAttemptId, HintedAttempt> attempts = new ConcurrentHashMap<>();
+  private final Metrics metrics = new Metrics("resourcemanager");
+  private final Faults faults = new Faults(metrics.registry());
+  private final PlacementMeters meters = new PlacementMeters(metrics.registry());
+  private final ScheduledExecutorService executor =
+      Executors.newSingleThreadScheduledExecutor(faults.threads("scheduler-link"));
+  private final Installation installation;
+  private final CoordinatorLinks links;
+
+  SchedulerPlugin(Installation installation) {
+    this.installation = installation;
+    links = new CoordinatorLinks(installation::unfinishedApplications);
+    MeterRegistry registry = metrics.registry();
+    registry.gauge("howdah.scheduler.applications", attempts, Map::size);
+    registry.gauge("howdah.scheduler.coordinators", links, CoordinatorLinks::openStreams);
+    registry.gauge("howdah.scheduler.enabled", links, each -> each.policy().enabled() ? 1 : 0);
+  }
+
+  void start() {
+    faults.contain("start", "the links to the coordinators", this::dialAndSweep);
+  }
+
+  void onRegister(ApplicationAttemptId id) {
+    faults.contain("register", id, () -> installation.installAllocator(id));
+    faults.contain(
+        "announce",
+        id,
+        () -> {
+          Application application = installation.application(id.getApplicationId());
+          if (application != null) {
+            links.announce(id.getApplicationId(), application);
+          }
+        });
+  }
+
+  /** The ResourceManager takes one attempt's allocate calls one at a time. */
+  void beforeAllocate(ApplicationAttemptId id, List<ResourceRequest> hints) {
+    faults.contain(
+        "hints",
+        id,
+        () -> {
+          HintedAttempt attempt = attempts.get(id);
+          if (attempt == null && !hints.isEmpty()) {
+            attempt =
+                new HintedAttempt(links::policy, meters, e -> faults.report("placement", id, e));
+            if (!installation.advise(id, attempt)) {
+              return;
+            }
+            attempts.put(id, attempt);
+          }
+          if (attempt != null) {
+            attempt.beginCall(hints);
+          }
+        });
+  }
+
+  void afterAllocate(ApplicationAttemptId id, AllocateResponse response) {
+    HintedAttempt attempt = attempts.get(id);
+    if (attempt != null) {
+      faults.contain("hints", id, () -> attempt.endCall(response.getAllocatedContainers()));
+    }
+  }
+
+  @Override
+  public void close() {
+    faults.contain("stop", "the links to the coordinators", links::close);
+    faults.contain("stop", "placement", () -> attempts.values().forEach(installation::dismiss));
+    executor.shutdownNow();
+    faults.contain("stop", "the meters", metrics::close);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The sweep reports its own faults.
+  private void dialAndSweep() {
+    executor.scheduleWithFixedDelay(
+        () -> faults.contain("sweep", "finished attempts", this::forgetFinishedAttempts),
+        SWEEP_SECONDS,
+        SWEEP_SECONDS,
+        TimeUnit.SECONDS);
+    List<InetSocketAddress> coordinators = Coordinators.all(installation.site());
+    if (coordinators.isEmpty()) {
+      LOG.warn(
+          "Howdah finds no NameNode in this ResourceManager's site files, so placement stays"
+              + " stock. Give it the cluster's fs.defaultFS and hdfs-site.xml.");
+    }
+    coordinators.forEach(coordinator -> links.dial(coordinator, executor));
+  }
+
+  /** A sweep, since an attempt that crashes or is killed never says goodbye. */
+  private void forgetFinishedAttempts() {
+    attempts.forEach(
+        (id, attempt) -> {
+          if (!installation.isRunning(id)) {
+            installation.dismiss(attempt);
+            attempts.remove(id);
+          }
+        });
+  }
+}

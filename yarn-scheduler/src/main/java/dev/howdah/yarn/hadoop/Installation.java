@@ -1,0 +1,144 @@
+package dev.howdah.yarn.hadoop;
+
+import dev.howdah.policy.Application;
+import dev.howdah.yarn.hadoop.HowdahPlacementAllocator.Advised;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.service.Service;
+import org.apache.hadoop.yarn.ams.ApplicationMasterServiceContext;
+import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
+import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
+import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttempt;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.AbstractYarnScheduler;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplicationAttempt;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CSQueue;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Howdah's hold on one term of one ResourceManager, from becoming active to ceasing to be. */
+public final class Installation {
+  private static final Logger LOG = LoggerFactory.getLogger(Installation.class);
+
+  // Spelt out because Hadoop 3.3 has no constant for the first.
+  private static final String ALLOCATOR_KEY = "yarn.scheduler.app-placement-allocator.class";
+  private static final String ALLOCATOR_VARIABLE = "APPLICATION_PLACEMENT_TYPE_CLASS";
+  private static final String ALLOCATOR = HowdahPlacementAllocator.class.getName();
+
+  private final RMContext context;
+  private final AbstractYarnScheduler<?, ?> scheduler;
+  private volatile boolean places;
+
+  public Installation(ApplicationMasterServiceContext context) {
+    this.context = (RMContext) context;
+    scheduler = (AbstractYarnScheduler<?, ?>) this.context.getScheduler();
+  }
+
+  public Configuration site() {
+    return context.getYarnConfiguration();
+  }
+
+  /**
+   * Follows the term. A processor has no stop callback, but the scheduler is a service that starts
+   * when the ResourceManager becomes active, and is stopped and replaced along with the processor.
+   */
+  public void followTerm(Runnable onStart, Runnable onStop) {
+    scheduler.registerServiceListener(
+        service -> {
+          if (service.isInState(Service.STATE.STARTED)) {
+            onStart.run();
+          } else if (service.isInState(Service.STATE.STOPPED)) {
+            onStop.run();
+          }
+        });
+  }
+
+  /** Installs the allocator if it can, and logs the outcome. Call before applications recover. */
+  public void installAllocator() {
+    String configured = site().getTrimmed(ALLOCATOR_KEY, "");
+    if (!(scheduler instanceof CapacityScheduler)) {
+      LOG.warn(
+          "Howdah places containers only on the Capacity scheduler, so placement stays stock on {}."
+              + " Caching works all the same.",
+          scheduler.getClass().getSimpleName());
+    } else if (!configured.isEmpty() && !configured.equals(ALLOCATOR)) {
+      LOG.warn(
+          "Howdah leaves placement to {}, which {} names. Unset that key for cache-aware placement."
+              + " Caching works all the same.",
+          configured,
+          ALLOCATOR_KEY);
+    } else {
+      site().set(ALLOCATOR_KEY, ALLOCATOR, "Howdah");
+      places = true;
+      LOG.info("Howdah's placement allocator is installed");
+    }
+  }
+
+  /** Hadoop 3.3 ignores the site key, and takes the class from each attempt's own settings. */
+  public void installAllocator(ApplicationAttemptId id) {
+    SchedulerApplicationAttempt attempt = attempt(id);
+    if (places && attempt != null) {
+      attempt
+          .getAppSchedulingInfo()
+          .getApplicationSchedulingEnvs()
+          .putIfAbsent(ALLOCATOR_VARIABLE, ALLOCATOR);
+    }
+  }
+
+  /** Gives the attempt's placement to an advisor. Returns false if it stays stock. */
+  public boolean advise(ApplicationAttemptId id, Advisor advisor) {
+    SchedulerApplicationAttempt attempt = attempt(id);
+    if (!places || attempt == null) {
+      return false;
+    }
+    HowdahPlacementAllocator.ADVISED.put(
+        attempt.getAppSchedulingInfo(), new Advised(attempt, advisor));
+    return true;
+  }
+
+  /** Ends what {@link #advise} began. */
+  public void dismiss(Advisor advisor) {
+    HowdahPlacementAllocator.ADVISED.values().removeIf(each -> each.advisor().equals(advisor));
+  }
+
+  public boolean isRunning(ApplicationAttemptId id) {
+    SchedulerApplicationAttempt attempt = attempt(id);
+    return attempt != null && !attempt.isStopped();
+  }
+
+  public Map<ApplicationId, Application> unfinishedApplications() {
+    Map<ApplicationId, Application> unfinished = new HashMap<>();
+    context.getRMApps().values().stream()
+        .filter(application -> !application.isAppFinalStateStored())
+        .forEach(each -> unfinished.put(each.getApplicationId(), describe(each)));
+    return unfinished;
+  }
+
+  public @Nullable Application application(ApplicationId id) {
+    RMApp application = context.getRMApps().get(id);
+    return application == null ? null : describe(application);
+  }
+
+  private Application describe(RMApp application) {
+    // The application remembers its queue as it was submitted, which may be only the leaf's name.
+    RMAppAttempt current = application.getCurrentAppAttempt();
+    SchedulerApplicationAttempt attempt =
+        current == null ? null : attempt(current.getAppAttemptId());
+    String queue =
+        attempt != null && attempt.getQueue() instanceof CSQueue leaf
+            ? leaf.getQueuePath()
+            : application.getQueue();
+    return new Application(
+        application.getName(), application.getUser(), queue, application.getApplicationType());
+  }
+
+  private @Nullable SchedulerApplicationAttempt attempt(ApplicationAttemptId id) {
+    // The scheduler answers with the application's latest attempt, whichever was asked for.
+    SchedulerApplicationAttempt attempt = scheduler.getApplicationAttempt(id);
+    return attempt != null && attempt.getApplicationAttemptId().equals(id) ? attempt : null;
+  }
+}
