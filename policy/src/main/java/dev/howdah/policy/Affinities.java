@@ -2,7 +2,6 @@ package dev.howdah.policy;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * The affinities that an operator has given.
@@ -26,11 +25,5 @@ public record Affinities(Affinity fallback, List<Rule> rules) {
         .filter(rule -> rule.match().matches(application))
         .findFirst()
         .map(Rule::affinity);
-  }
-
-  /** Puts a rule first, so that it wins, and drops any other with the same patterns. */
-  public Affinities withFirst(Rule first) {
-    Stream<Rule> others = rules.stream().filter(rule -> !rule.match().equals(first.match()));
-    return new Affinities(fallback, Stream.concat(Stream.of(first), others).toList());
   }
 }

@@ -27,13 +27,25 @@ public final class PolicyDocument {
    * @param currentMode kept if the document names none
    */
   public static Policy read(byte[] document, Mode currentMode) throws InvalidPolicyException {
-    Node root =
-        Syntax.parse(document)
-            .orElseThrow(
-                () ->
-                    new InvalidPolicyException(
-                        0, "the policy is empty; to reset every field to its default, give {}"));
-    return Section.read(root, top -> policy(top, currentMode));
+    Policy policy = Section.read(root(document), true, top -> policy(top, currentMode));
+    if (PolicyWriter.toJson(policy).length() >= MAX_BYTES) {
+      throw new InvalidPolicyException(
+          0, "the policy is larger than " + MAX_BYTES / 1024 + " KiB once it is spelt out in full");
+    }
+    return policy;
+  }
+
+  /** Reads what some release has stored. The keys of a later release are passed over. */
+  public static Policy readStored(byte[] document) throws InvalidPolicyException {
+    return Section.read(root(document), false, top -> policy(top, Policy.DEFAULT.mode()));
+  }
+
+  private static Node root(byte[] document) throws InvalidPolicyException {
+    return Syntax.parse(document)
+        .orElseThrow(
+            () ->
+                new InvalidPolicyException(
+                    0, "the policy is empty; to reset every field to its default, give {}"));
   }
 
   private static Policy policy(Section top, Mode currentMode) {
@@ -67,6 +79,9 @@ public final class PolicyDocument {
   }
 
   private static Glob glob(Section section, String key) {
+    if (section.has(key)) {
+      section.requireAny(key); // A blank pattern must not quietly match everything.
+    }
     return section.value(key, Glob::new).orElse(Glob.ANY);
   }
 

@@ -1,5 +1,7 @@
 package dev.howdah.policy.document;
 
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
@@ -15,13 +17,21 @@ import java.util.function.Function;
 
 /** Writes a policy with every field spelt out, so that later defaults cannot change its meaning. */
 public final class PolicyWriter {
+  private static final Gson GSON =
+      new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().create();
+
   private PolicyWriter() {}
 
   /** JSON that {@link PolicyDocument} reads back as the same policy. */
   public static String toJson(Policy policy) {
+    return toJson(toTree(policy));
+  }
+
+  /** The same, for a policy that was edited as a tree. */
+  public static String toJson(JsonObject tree) {
     StringBuilder text = new StringBuilder();
     // JSON allows characters in strings that YAML, and so our reader, allows only escaped.
-    for (char character : toTree(policy).toString().toCharArray()) {
+    for (char character : GSON.toJson(tree).toCharArray()) {
       if (character < 0x7f) {
         text.append(character);
       } else {

@@ -31,10 +31,12 @@ final class Section {
   private final String path;
   private final @Nullable Node node;
   private final List<Fault> faults;
+  private final boolean strict;
   private final Map<String, NodeTuple> entries = new LinkedHashMap<>();
   private final Set<String> asked = new LinkedHashSet<>();
 
-  private Section(String path, @Nullable Node node, List<Fault> faults) {
+  private Section(String path, @Nullable Node node, List<Fault> faults, boolean strict) {
+    this.strict = strict;
     this.path = path;
     this.node = node;
     this.faults = faults;
@@ -45,9 +47,10 @@ final class Section {
     }
   }
 
-  static <T> T read(Node root, Function<Section, T> reader) throws InvalidPolicyException {
+  static <T> T read(Node root, boolean unknownKeysAreFaults, Function<Section, T> reader)
+      throws InvalidPolicyException {
     List<Fault> faults = new ArrayList<>();
-    T value = new Section("", root, faults).readWith(reader);
+    T value = new Section("", root, faults, unknownKeysAreFaults).readWith(reader);
     if (!faults.isEmpty()) {
       throw new InvalidPolicyException(faults);
     }
@@ -70,7 +73,7 @@ final class Section {
   }
 
   <T> T section(String key, Function<Section, T> reader) {
-    return new Section(field(key), ask(key), faults).readWith(reader);
+    return new Section(field(key), ask(key), faults, strict).readWith(reader);
   }
 
   /** A list of mappings; empty if the key is left out. */
@@ -80,7 +83,7 @@ final class Section {
       List<T> items = new ArrayList<>();
       for (Node item : list.getValue()) {
         String itemPath = field(key) + "[" + items.size() + "]";
-        items.add(new Section(itemPath, item, faults).readWith(reader));
+        items.add(new Section(itemPath, item, faults, strict).readWith(reader));
       }
       return Optional.of(items);
     }
@@ -89,6 +92,10 @@ final class Section {
       fault(field(key), value, wanted + ", each starting with \"- \"");
     }
     return Optional.empty();
+  }
+
+  boolean has(String key) {
+    return entries.containsKey(key);
   }
 
   /** Notes a fault unless one of these keys has a value. */
@@ -107,7 +114,7 @@ final class Section {
     T value = reader.apply(this);
     entries.forEach(
         (key, entry) -> {
-          if (!asked.contains(key)) {
+          if (strict && !asked.contains(key)) {
             String remedy =
                 Spelling.nearest(key, asked)
                     .map(meant -> "did you mean " + meant + "?")

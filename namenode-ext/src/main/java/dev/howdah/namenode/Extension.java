@@ -1,0 +1,133 @@
+package dev.howdah.namenode;
+
+import dev.howdah.base.Faults;
+import dev.howdah.base.Metrics;
+import dev.howdah.base.SiteKeys;
+import dev.howdah.namenode.coordinator.CacheView;
+import dev.howdah.namenode.coordinator.Coordinator;
+import dev.howdah.namenode.coordinator.CoordinatorThread;
+import dev.howdah.namenode.hadoop.HostNameNode;
+import dev.howdah.namenode.hadoop.Lens;
+import dev.howdah.namenode.rest.Api;
+import dev.howdah.namenode.store.FilePolicyStore;
+import dev.howdah.namenode.store.PolicyKeeper;
+import dev.howdah.namenode.store.PolicyStore;
+import dev.howdah.namenode.store.ZooKeeperPolicyStore;
+import dev.howdah.policy.Policy;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Puts together Howdah's parts in one NameNode, and takes them apart again. */
+final class Extension implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Extension.class);
+
+  private final Metrics metrics = new Metrics("namenode");
+  private final Faults faults = new Faults(metrics.registry());
+  private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+
+  /** Only the thread that watches the NameNode's state uses this. */
+  private boolean leading;
+
+  /** Waits for nothing. If it throws, close what it has started. */
+  void start(HostNameNode host) throws IOException {
+    CacheView view = new CacheView();
+    Lens lens = new Lens(host, view, faults);
+    parts.push(() -> lens.setPolicy(Policy.DEFAULT));
+    CoordinatorThread coordinator = listen(host, view);
+    parts.push(coordinator);
+    PolicyStore store = openStore(host);
+    parts.push(store);
+    PolicyKeeper keeper =
+        new PolicyKeeper(
+            store,
+            InstantSource.system(),
+            policy -> {
+              lens.setPolicy(policy);
+              coordinator.tell(state -> state.setPolicy(policy));
+            });
+    lens.install();
+    Api.serve(host, coordinator, keeper, metrics, faults);
+    repeat("policy", Duration.ofSeconds(1), keeper::refresh);
+    repeat("state", Duration.ofMillis(100), () -> followState(host, keeper, coordinator));
+    LOG.info("Howdah's coordinator listens at {}", host.coordinatorAddress());
+  }
+
+  @Override
+  public void close() {
+    while (!parts.isEmpty()) {
+      AutoCloseable part = parts.pop();
+      faults.contain("stop", part, part::close);
+    }
+    metrics.close();
+  }
+
+  private CoordinatorThread listen(HostNameNode host, CacheView view) throws IOException {
+    InetSocketAddress address = host.coordinatorAddress();
+    int maxBlocks = SiteKeys.MAX_TRACKED_BLOCKS.in(host.site());
+    try {
+      return new CoordinatorThread(address, view, maxBlocks, metrics.registry(), faults);
+    } catch (IOException e) {
+      throw new IOException(
+          "cannot listen at " + address + "; set " + SiteKeys.COORDINATOR_PORT.key(), e);
+    }
+  }
+
+  /**
+   * Nothing announces a failover, so the state is watched. With no policy yet the coordinator does
+   * not lead, and agents go on serving under the last one that they heard.
+   */
+  private void followState(HostNameNode host, PolicyKeeper keeper, CoordinatorThread coordinator) {
+    if (leading && !host.isActive()) {
+      leading = false;
+      coordinator.tell(Coordinator::standBy);
+    } else if (!leading && host.isActive() && keeper.current().isPresent()) {
+      OptionalLong epoch = host.epoch();
+      if (epoch.isPresent()) {
+        String blockPool = host.blockPool();
+        leading = true;
+        coordinator.tell(state -> state.activate(epoch.getAsLong(), blockPool));
+      }
+    }
+  }
+
+  private static PolicyStore openStore(HostNameNode host) {
+    Optional<String> quorum =
+        Stream.of(SiteKeys.ZOOKEEPER_QUORUM.key(), "ha.zookeeper.quorum", "hadoop.zk.address")
+            .map(key -> host.site().get(key, "").replaceAll("\\s", ""))
+            .filter(value -> !value.isEmpty())
+            .findFirst();
+    if (quorum.isPresent()) {
+      return new ZooKeeperPolicyStore(quorum.get(), host.clusterId());
+    }
+    if (host.isHighlyAvailable()) {
+      LOG.warn(
+          "With no ZooKeeper each NameNode has a Howdah policy of its own; set {} to share one",
+          SiteKeys.ZOOKEEPER_QUORUM.key());
+    }
+    return new FilePolicyStore(host.metadataFolder());
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Each run contains its own faults.
+  private void repeat(String name, Duration pause, Faults.Action action) {
+    ScheduledExecutorService thread =
+        Executors.newSingleThreadScheduledExecutor(faults.threads(name));
+    parts.push(thread::shutdownNow);
+    thread.scheduleWithFixedDelay(
+        () -> faults.contain(name, "the NameNode's " + name, action),
+        0,
+        pause.toMillis(),
+        TimeUnit.MILLISECONDS);
+  }
+}

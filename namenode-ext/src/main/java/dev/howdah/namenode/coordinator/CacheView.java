@@ -1,0 +1,41 @@
+package dev.howdah.namenode.coordinator;
+
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/**
+ * Which DataNodes cache which blocks. The coordinator's thread writes, and any thread reads without
+ * a lock. A reader may see a copy that has just gone, which costs a miss and nothing else.
+ */
+public final class CacheView {
+  private final Map<Long, List<String>> holders = new ConcurrentHashMap<>();
+
+  /** The UUIDs of the DataNodes that have a filled copy. */
+  public List<String> holdersOf(long blockId) {
+    return holders.getOrDefault(blockId, List.of());
+  }
+
+  /**
+   * Adds a holder.
+   *
+   * @param node a list of its one UUID, which all blocks that only it holds can share
+   */
+  void add(long blockId, List<String> node) {
+    holders.merge(
+        blockId,
+        node,
+        (some, more) ->
+            some.containsAll(more) ? some : Stream.concat(some.stream(), more.stream()).toList());
+  }
+
+  void remove(long blockId, List<String> node) {
+    holders.computeIfPresent(
+        blockId,
+        (id, some) ->
+            node.containsAll(some)
+                ? null
+                : some.stream().filter(uuid -> !node.contains(uuid)).toList());
+  }
+}

@@ -1,0 +1,111 @@
+package dev.howdah.namenode.coordinator;
+
+import dev.howdah.base.Faults;
+import dev.howdah.link.LinkServer;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+
+/** Runs a {@link Coordinator} on its one thread, behind its port. Any thread may call. */
+public final class CoordinatorThread implements AutoCloseable {
+  private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+  private final Coordinator coordinator;
+  private final Faults faults;
+  private final ScheduledThreadPoolExecutor thread;
+  private final LinkServer server;
+  private volatile Optional<Status> lastStatus = Optional.empty();
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The tick contains its own faults.
+  public CoordinatorThread(
+      InetSocketAddress address,
+      CacheView view,
+      int maxTrackedBlocks,
+      MeterRegistry meters,
+      Faults faults)
+      throws IOException {
+    this.faults = faults;
+    long startNanos = System.nanoTime();
+    coordinator =
+        new Coordinator(
+            view,
+            maxTrackedBlocks,
+            () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos),
+            meters);
+    // Work that arrives after the close, such as the ends of streams, is of no use any more.
+    thread = new ScheduledThreadPoolExecutor(1, faults.threads("coordinator"), (late, pool) -> {});
+    try {
+      server =
+          new LinkServer(address, thread, coordinator::acceptAgent, coordinator::acceptScheduler);
+    } catch (IOException e) {
+      thread.shutdownNow();
+      throw e;
+    }
+    thread.scheduleWithFixedDelay(
+        () -> faults.contain("coordinator", "its tick", this::tick), 1, 1, TimeUnit.SECONDS);
+    gauge(meters, "used.bytes", Status::usedBytes);
+    gauge(meters, "capacity.bytes", Status::capacityBytes);
+    gauge(meters, "copies", Status::copies);
+    gauge(meters, "tracked.blocks", Status::trackedBlocks);
+    gauge(meters, "agents", status -> status.nodes().size());
+  }
+
+  public int port() {
+    return server.port();
+  }
+
+  /** Queues an event, and does not wait for it. */
+  public void tell(Consumer<Coordinator> event) {
+    thread.execute(
+        () -> faults.contain("coordinator", "an event", () -> event.accept(coordinator)));
+  }
+
+  /**
+   * Waits for an answer.
+   *
+   * @throws IOException if the thread is stuck or stopped
+   */
+  public <T> T ask(Function<Coordinator, T> question) throws IOException {
+    Future<T> answer = thread.submit(() -> question.apply(coordinator));
+    try {
+      return answer.get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IOException("interrupted while waiting for the coordinator", e);
+    } catch (TimeoutException e) {
+      throw new IOException("the coordinator did not answer in " + PATIENCE.toSeconds() + " s", e);
+    } catch (ExecutionException e) {
+      throw new IllegalStateException(e.getCause());
+    } finally {
+      answer.cancel(false);
+    }
+  }
+
+  @Override
+  public void close() {
+    server.close();
+    thread.shutdownNow();
+  }
+
+  private void tick() {
+    coordinator.tick();
+    lastStatus = coordinator.status();
+  }
+
+  private void gauge(MeterRegistry meters, String name, ToDoubleFunction<Status> value) {
+    Gauge.builder(
+            "howdah.coordinator." + name, () -> lastStatus.map(value::applyAsDouble).orElse(0.0))
+        .register(meters);
+  }
+}

@@ -1,0 +1,12 @@
+package dev.howdah.namenode.coordinator;
+
+/** Keeps an agent's wrong number from overflowing the coordinator's sums. */
+final class Sizes {
+  private static final long LARGEST_BLOCK_BYTES = 1L << 40;
+
+  private Sizes() {}
+
+  static boolean isPlausible(long blockBytes) {
+    return blockBytes > 0 && blockBytes <= LARGEST_BLOCK_BYTES;
+  }
+}

@@ -1,0 +1,30 @@
+package dev.howdah.namenode.coordinator;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state of the cache at one moment. The names are those of {@code GET v1/status}.
+ *
+ * @param hitBytes since the NameNode started, as is {@code missBytes}
+ * @param schedulers the ResourceManagers that are connected
+ */
+public record Status(
+    String mode,
+    long hitBytes,
+    long missBytes,
+    long usedBytes,
+    long capacityBytes,
+    long copies,
+    long fillsUnderWay,
+    int schedulers,
+    int trackedBlocks,
+    List<Node> nodes) {
+
+  /** One DataNode; its bytes are counted since its agent connected. */
+  public record Node(String host, String uuid, long hitBytes, long missBytes, List<Tier> tiers) {}
+
+  /** One tier of one DataNode; a problem says why it admits nothing. */
+  public record Tier(
+      String tier, long capacityBytes, long usedBytes, long copies, @Nullable String problem) {}
+}

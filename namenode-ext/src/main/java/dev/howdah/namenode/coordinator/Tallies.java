@@ -1,0 +1,82 @@
+package dev.howdah.namenode.coordinator;
+
+import dev.howdah.policy.cache.Verdict;
+import dev.howdah.proto.Loss;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Locale;
+
+/**
+ * The coordinator's counters. Verdicts come with every access, so they are summed in plain longs
+ * and handed to Micrometer once for each report.
+ */
+@SuppressWarnings("EnumOrdinal") // The ordinals index arrays that never leave this object.
+final class Tallies {
+  private static final Verdict[] VERDICTS = Verdict.values();
+
+  private final MeterRegistry meters;
+  private final long[] verdicts = new long[VERDICTS.length];
+  private final Counter[] verdictCounters = new Counter[VERDICTS.length];
+  private final Counter hitCounter;
+  private final Counter missCounter;
+  private final Counter droppedCounter;
+  private long hitBytes;
+  private long missBytes;
+
+  Tallies(MeterRegistry meters) {
+    this.meters = meters;
+    for (Verdict verdict : VERDICTS) {
+      verdictCounters[verdict.ordinal()] =
+          meters.counter("howdah.coordinator.offers", "verdict", label(verdict.name()));
+    }
+    hitCounter = meters.counter("howdah.coordinator.read.bytes", "result", "hit");
+    missCounter = meters.counter("howdah.coordinator.read.bytes", "result", "miss");
+    droppedCounter = meters.counter("howdah.coordinator.accesses.dropped");
+  }
+
+  long hitBytes() {
+    return hitBytes;
+  }
+
+  long missBytes() {
+    return missBytes;
+  }
+
+  void offer(Verdict verdict) {
+    verdicts[verdict.ordinal()]++;
+  }
+
+  void endOfReport(long newHitBytes, long newMissBytes, long droppedAccesses) {
+    hitBytes += newHitBytes;
+    missBytes += newMissBytes;
+    add(hitCounter, newHitBytes);
+    add(missCounter, newMissBytes);
+    add(droppedCounter, droppedAccesses);
+    for (int i = 0; i < verdicts.length; i++) {
+      add(verdictCounters[i], verdicts[i]);
+      verdicts[i] = 0;
+    }
+  }
+
+  void fillFailed(Loss.Reason reason) {
+    meters.counter("howdah.coordinator.fills.failed", "reason", label(reason.name())).increment();
+  }
+
+  void removed(Loss.Reason reason) {
+    meters.counter("howdah.coordinator.copies.removed", "reason", label(reason.name())).increment();
+  }
+
+  void resync(String cause) {
+    meters.counter("howdah.coordinator.resyncs", "cause", cause).increment();
+  }
+
+  private static void add(Counter counter, long amount) {
+    if (amount > 0) {
+      counter.increment((double) amount);
+    }
+  }
+
+  private static String label(String constant) {
+    return constant.replace("REASON_", "").toLowerCase(Locale.ROOT);
+  }
+}

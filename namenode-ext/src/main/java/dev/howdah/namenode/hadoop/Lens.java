@@ -1,0 +1,117 @@
+package dev.howdah.namenode.hadoop;
+
+import dev.howdah.base.Faults;
+import dev.howdah.namenode.coordinator.CacheView;
+import dev.howdah.policy.Mode;
+import dev.howdah.policy.Policy;
+import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.ListIterator;
+import java.util.Objects;
+import org.apache.hadoop.hdfs.DFSConfigKeys;
+import org.apache.hadoop.hdfs.protocol.ClientProtocol;
+import org.apache.hadoop.hdfs.protocol.DirectoryListing;
+import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
+import org.apache.hadoop.hdfs.protocol.HdfsLocatedFileStatus;
+import org.apache.hadoop.hdfs.protocol.LocatedBlock;
+import org.apache.hadoop.hdfs.protocol.LocatedBlocks;
+import org.apache.hadoop.hdfs.protocol.proto.ClientNamenodeProtocolProtos.ClientNamenodeProtocol;
+import org.apache.hadoop.hdfs.protocolPB.ClientNamenodeProtocolPB;
+import org.apache.hadoop.hdfs.protocolPB.ClientNamenodeProtocolServerSideTranslatorPB;
+import org.apache.hadoop.hdfs.server.namenode.NameNodeRpcServer;
+import org.apache.hadoop.ipc.RPC;
+import org.apache.hadoop.ipc.Server;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shows clients the cache, by editing the NameNode's replies on their way out.
+ *
+ * <p>It runs on the RPC handlers, after the namesystem's lock is released, and takes no lock of its
+ * own. Each block of a reply is replaced whole or not at all, so after any fault the reply is
+ * valid.
+ */
+public final class Lens implements InvocationHandler {
+  private final NameNodeRpcServer stock;
+  private final CacheView view;
+  private final Faults faults;
+  private final ReplicaSteering steering;
+  private volatile Policy policy = Policy.DEFAULT;
+
+  public Lens(HostNameNode host, CacheView view, Faults faults) {
+    this.view = view;
+    this.faults = faults;
+    stock = (NameNodeRpcServer) host.nameNode().getRpcServer();
+    steering =
+        new ReplicaSteering(
+            host.site()
+                .getLong(
+                    DFSConfigKeys.DFS_NAMENODE_STALE_DATANODE_INTERVAL_KEY,
+                    DFSConfigKeys.DFS_NAMENODE_STALE_DATANODE_INTERVAL_DEFAULT));
+  }
+
+  /** Registers the client protocol again, with the lens in front of the stock server. */
+  public void install() throws IOException {
+    ClientProtocol wrapped =
+        (ClientProtocol)
+            Proxy.newProxyInstance(
+                ClientProtocol.class.getClassLoader(), new Class<?>[] {ClientProtocol.class}, this);
+    stock
+        .getClientRpcServer()
+        .addProtocol(
+            RPC.RpcKind.RPC_PROTOCOL_BUFFER,
+            ClientNamenodeProtocolPB.class,
+            ClientNamenodeProtocol.newReflectiveBlockingService(
+                new ClientNamenodeProtocolServerSideTranslatorPB(wrapped)));
+  }
+
+  public void setPolicy(Policy changed) {
+    policy = changed;
+  }
+
+  @Override
+  public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] arguments)
+      throws Throwable {
+    Object reply;
+    try {
+      reply = method.invoke(stock, arguments);
+    } catch (InvocationTargetException e) {
+      throw e.getCause();
+    }
+    try {
+      Policy inForce = policy;
+      if (inForce.mode() == Mode.ACTIVE) {
+        edit(reply, inForce.steering().reads());
+      }
+    } catch (Throwable e) {
+      faults.report("lens", method.getName(), e);
+    }
+    return reply;
+  }
+
+  private void edit(@Nullable Object reply, boolean reorder) {
+    if (reply instanceof LocatedBlocks blocks) {
+      edit(blocks.getLocatedBlocks(), reorder);
+    } else if (reply instanceof HdfsLocatedFileStatus file) {
+      edit(file.getLocatedBlocks(), reorder);
+    } else if (reply instanceof DirectoryListing listing) {
+      for (HdfsFileStatus file : listing.getPartialListing()) {
+        edit(file, reorder);
+      }
+    }
+  }
+
+  private void edit(List<LocatedBlock> blocks, boolean reorder) {
+    for (ListIterator<LocatedBlock> each = blocks.listIterator(); each.hasNext(); ) {
+      LocatedBlock block = each.next();
+      List<String> holders = view.holdersOf(block.getBlock().getBlockId());
+      if (!holders.isEmpty()) {
+        String reader = Objects.requireNonNullElse(Server.getRemoteAddress(), "");
+        each.set(steering.apply(block, holders, reorder, reader));
+      }
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package dev.howdah.namenode.rest;
+
+import com.google.gson.JsonObject;
+import dev.howdah.base.Faults;
+import dev.howdah.base.Metrics;
+import dev.howdah.namenode.coordinator.Coordinator;
+import dev.howdah.namenode.coordinator.CoordinatorThread;
+import dev.howdah.namenode.coordinator.Status;
+import dev.howdah.namenode.hadoop.HostNameNode;
+import dev.howdah.namenode.store.PolicyKeeper;
+import dev.howdah.policy.document.InvalidPolicyException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import javax.servlet.http.HttpServletRequest;
+
+/** The routes under {@code /howdah/}, and how a request finds one. */
+public final class Api {
+  private final HostNameNode host;
+  private final Faults faults;
+  private final List<Route> routes = new ArrayList<>();
+
+  private Api(HostNameNode host, Faults faults) {
+    this.host = host;
+    this.faults = faults;
+  }
+
+  public static void serve(
+      HostNameNode host,
+      CoordinatorThread coordinator,
+      PolicyKeeper keeper,
+      Metrics metrics,
+      Faults faults) {
+    Api api = new Api(host, faults);
+    api.routes.addAll(new PolicyRoutes(host, keeper).routes());
+    api.routes.add(
+        new Route("GET", "v1/status", Set.of(), call -> api.status(coordinator, keeper)));
+    api.routes.add(
+        new Route(
+            "GET",
+            "metrics",
+            Set.of(),
+            call -> Reply.text("text/plain; version=0.0.4", metrics.scrape())));
+    HowdahServlet.serve(host, api::answer);
+  }
+
+  /** Answers every request with the reason. */
+  public static void serveOff(HostNameNode host, String reason) {
+    HowdahServlet.serve(
+        host, request -> new Problem(503, "Howdah is off in this NameNode: " + reason).reply());
+  }
+
+  static Problem notActive() {
+    return new Problem(503, "this NameNode is not active; ask the active one");
+  }
+
+  static Problem noPolicyYet(PolicyKeeper keeper) {
+    return new Problem(
+        503, "Howdah has not read its policy: " + keeper.problem().orElse("it is starting"));
+  }
+
+  private Reply answer(HttpServletRequest request) {
+    String path = Objects.requireNonNullElse(request.getPathInfo(), "/").substring(1);
+    List<Route> atPath = routes.stream().filter(route -> route.path().equals(path)).toList();
+    if (atPath.isEmpty()) {
+      String all = routes.stream().map(Route::path).distinct().collect(Collectors.joining(", "));
+      return new Problem(404, "there is no such route; under /howdah/ there are " + all).reply();
+    }
+    String method = request.getMethod().equals("HEAD") ? "GET" : request.getMethod();
+    for (Route route : atPath) {
+      if (route.method().equals(method)) {
+        return run(route, request);
+      }
+    }
+    String allowed = atPath.stream().map(Route::method).collect(Collectors.joining(", "));
+    return new Problem(405, path + " takes " + allowed).reply().withHeader("Allow", allowed);
+  }
+
+  private Reply run(Route route, HttpServletRequest request) {
+    try {
+      return route.handler().handle(new Call(request, host, route.parameters()));
+    } catch (Problem problem) {
+      return problem.reply();
+    } catch (InvalidPolicyException invalid) {
+      return Problem.of(invalid).reply();
+    } catch (IOException away) {
+      return new Problem(503, String.valueOf(away.getMessage())).reply();
+    } catch (RuntimeException | LinkageError bug) {
+      faults.report("rest", route.path(), bug);
+      return new Problem(500, "Howdah failed; the NameNode's log has the cause").reply();
+    }
+  }
+
+  private Reply status(CoordinatorThread coordinator, PolicyKeeper keeper)
+      throws IOException, Problem {
+    if (!host.isActive()) {
+      throw notActive();
+    }
+    Status status = coordinator.ask(Coordinator::status).orElseThrow(() -> noPolicyYet(keeper));
+    JsonObject body = Reply.GSON.toJsonTree(status).getAsJsonObject();
+    keeper.problem().ifPresent(problem -> body.addProperty("policyProblem", problem));
+    return Reply.json(body);
+  }
+}

@@ -1,0 +1,101 @@
+package dev.howdah.namenode.rest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.howdah.namenode.hadoop.HostNameNode;
+import dev.howdah.policy.document.PolicyDocument;
+import java.io.IOException;
+import java.net.URLDecoder;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import javax.servlet.http.HttpServletRequest;
+import org.apache.hadoop.security.UserGroupInformation;
+
+/** One request, checked. */
+final class Call {
+  /** Hadoop's own parameters, which every route takes. */
+  private static final Set<String> IDENTITY = Set.of("user.name", "doas", "doAs");
+
+  private final HttpServletRequest request;
+  private final HostNameNode host;
+  private final byte[] body;
+  private final Map<String, String> parameters = new HashMap<>();
+
+  /**
+   * Reads the body before anything asks the request for a parameter: Jetty would take a body that
+   * curl has labelled as a form, and leave none.
+   *
+   * @param known any other parameter is refused, or a misspelt dry run would be a real one
+   */
+  Call(HttpServletRequest request, HostNameNode host, Set<String> known)
+      throws IOException, Problem {
+    this.request = request;
+    this.host = host;
+    int limit = PolicyDocument.MAX_BYTES;
+    boolean announcedTooLarge = request.getContentLengthLong() > limit;
+    body = announcedTooLarge ? new byte[0] : request.getInputStream().readNBytes(limit + 1);
+    if (announcedTooLarge || body.length > limit) {
+      throw new Problem(413, "the body is larger than " + limit / 1024 + " KiB");
+    }
+    // Hadoop's filter HTML-escapes what getParameter returns, so the query is read as it came.
+    for (String pair : Objects.requireNonNullElse(request.getQueryString(), "").split("&", -1)) {
+      String[] parts = pair.split("=", 2);
+      String name = decode(parts[0]);
+      if (!pair.isEmpty() && !known.contains(name) && !IDENTITY.contains(name)) {
+        String takes = known.isEmpty() ? "none" : String.join(", ", known);
+        throw new Problem(400, name + " is not a parameter of this route, which takes " + takes);
+      }
+      parameters.put(name, parts.length == 2 ? decode(parts[1]) : "");
+    }
+  }
+
+  byte[] body() {
+    return body;
+  }
+
+  Optional<String> header(String name) {
+    return Optional.ofNullable(request.getHeader(name));
+  }
+
+  /** False if absent, and true if given with no value. */
+  boolean flag(String name) throws Problem {
+    return switch (parameters.getOrDefault(name, "false").toLowerCase(Locale.ROOT)) {
+      case "true", "" -> true;
+      case "false" -> false;
+      default -> throw new Problem(400, name + " must be true or false");
+    };
+  }
+
+  /** Returns the caller's name, if the caller may change things. */
+  String requireAdministrator() throws IOException, Problem {
+    UserGroupInformation caller;
+    try {
+      caller = host.caller(request);
+    } catch (IOException | IllegalArgumentException e) {
+      throw new Problem(403, "cannot tell who is calling: " + e.getMessage());
+    }
+    if (!host.isAdministrator(caller)) {
+      throw new Problem(
+          403,
+          caller.getShortUserName()
+              + " is not an HDFS administrator; call as one, with ?user.name=NAME");
+    }
+    return caller.getShortUserName();
+  }
+
+  String remoteAddress() {
+    return request.getRemoteAddr();
+  }
+
+  private static String decode(String text) throws Problem {
+    try {
+      return URLDecoder.decode(text, UTF_8);
+    } catch (IllegalArgumentException e) {
+      throw new Problem(400, "the query is not properly encoded; write % as %25");
+    }
+  }
+}

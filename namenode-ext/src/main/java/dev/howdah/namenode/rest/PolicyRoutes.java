@@ -1,0 +1,92 @@
+package dev.howdah.namenode.rest;
+
+import com.google.gson.JsonPrimitive;
+import dev.howdah.namenode.hadoop.HostNameNode;
+import dev.howdah.namenode.store.PolicyKeeper;
+import dev.howdah.namenode.store.StoredPolicy;
+import dev.howdah.policy.Policy;
+import dev.howdah.policy.document.InvalidPolicyException;
+import dev.howdah.policy.document.PolicyDocument;
+import dev.howdah.policy.document.PolicyWriter;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reading and replacing the policy. Its ETag is its version. */
+final class PolicyRoutes {
+  private static final Logger AUDIT = LoggerFactory.getLogger("dev.howdah.audit");
+
+  private final HostNameNode host;
+  private final PolicyKeeper keeper;
+
+  PolicyRoutes(HostNameNode host, PolicyKeeper keeper) {
+    this.host = host;
+    this.keeper = keeper;
+  }
+
+  List<Route> routes() {
+    return List.of(
+        new Route("GET", "v1/policy", Set.of(), call -> reply(current())),
+        new Route("PUT", "v1/policy", Set.of("dryRun"), this::put));
+  }
+
+  private Reply put(Call call) throws Problem, IOException, InvalidPolicyException {
+    String user = call.requireAdministrator();
+    requireActive();
+    // Checked before the store is touched, so that a bad policy is told so even while that is away.
+    PolicyDocument.read(call.body(), Policy.DEFAULT.mode());
+    if (call.flag("dryRun")) {
+      StoredPolicy current = current();
+      if (!matches(call, current.version())) {
+        throw overtaken();
+      }
+      return document(PolicyDocument.read(call.body(), current.policy().mode()));
+    }
+    StoredPolicy stored =
+        keeper
+            .change(
+                current -> PolicyDocument.read(call.body(), current.mode()),
+                version -> matches(call, version),
+                user)
+            .orElseThrow(PolicyRoutes::overtaken);
+    AUDIT.info(
+        "cmd=setPolicy version={} user={} ip={}",
+        stored.version(),
+        new JsonPrimitive(user),
+        call.remoteAddress());
+    return reply(stored);
+  }
+
+  private StoredPolicy current() throws Problem {
+    requireActive();
+    return keeper.current().orElseThrow(() -> Api.noPolicyYet(keeper));
+  }
+
+  private void requireActive() throws Problem {
+    if (!host.isActive()) {
+      throw Api.notActive();
+    }
+  }
+
+  private static boolean matches(Call call, long version) {
+    return Arrays.stream(call.header("If-Match").orElse("*").split(",", -1))
+        .map(tag -> tag.strip().replace("\"", ""))
+        .anyMatch(tag -> tag.equals("*") || tag.equals(Long.toString(version)));
+  }
+
+  private static Problem overtaken() {
+    return new Problem(
+        412, "the policy has changed since that ETag; GET it again and redo the edit");
+  }
+
+  private static Reply reply(StoredPolicy stored) {
+    return document(stored.policy()).withHeader("ETag", "\"" + stored.version() + "\"");
+  }
+
+  private static Reply document(Policy policy) {
+    return Reply.text("application/json", PolicyWriter.toJson(policy));
+  }
+}

@@ -1,0 +1,45 @@
+package dev.howdah.namenode.rest;
+
+import com.google.gson.JsonObject;
+import dev.howdah.policy.document.InvalidPolicyException;
+import java.util.Map;
+
+/** A request that cannot be met, as an RFC 9457 reply whose detail gives the remedy. */
+final class Problem extends Exception {
+  private static final long serialVersionUID = 1;
+
+  private final transient JsonObject body = new JsonObject();
+  private final int status;
+
+  Problem(int status, String detail) {
+    super(detail, null, false, false);
+    this.status = status;
+    body.addProperty("type", "about:blank");
+    body.addProperty("title", title(status));
+    body.addProperty("status", status);
+    body.addProperty("detail", detail);
+  }
+
+  static Problem of(InvalidPolicyException invalid) {
+    Problem problem = new Problem(400, String.valueOf(invalid.getMessage()));
+    problem.body.add("errors", Reply.GSON.toJsonTree(invalid.faults()));
+    return problem;
+  }
+
+  Reply reply() {
+    return new Reply(status, "application/problem+json", Reply.GSON.toJson(body), Map.of());
+  }
+
+  private static String title(int status) {
+    return switch (status) {
+      case 400 -> "Bad Request";
+      case 403 -> "Forbidden";
+      case 404 -> "Not Found";
+      case 405 -> "Method Not Allowed";
+      case 412 -> "Precondition Failed";
+      case 413 -> "Content Too Large";
+      case 503 -> "Service Unavailable";
+      default -> "Internal Server Error";
+    };
+  }
+}

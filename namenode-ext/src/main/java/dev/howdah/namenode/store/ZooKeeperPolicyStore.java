@@ -1,0 +1,99 @@
+package dev.howdah.namenode.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import org.apache.curator.framework.CuratorFramework;
+import org.apache.curator.framework.CuratorFrameworkFactory;
+import org.apache.curator.retry.RetryNTimes;
+import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.data.Stat;
+
+/** Keeps the policy in one znode, which all NameNodes of a cluster share. */
+public final class ZooKeeperPolicyStore implements PolicyStore {
+  private static final int CONNECT_MILLIS = 3_000;
+  private static final int SESSION_MILLIS = 10_000;
+
+  private final String quorum;
+  private final String path;
+  private final CuratorFramework client;
+
+  public ZooKeeperPolicyStore(String quorum, String clusterId) {
+    this.quorum = quorum;
+    path = "/howdah/" + URLEncoder.encode(clusterId, UTF_8) + "/policy";
+    client =
+        CuratorFrameworkFactory.builder()
+            .connectString(quorum)
+            .ensembleTracker(false)
+            .connectionTimeoutMs(CONNECT_MILLIS)
+            .sessionTimeoutMs(SESSION_MILLIS)
+            .retryPolicy(new RetryNTimes(0, 0))
+            .build();
+    client.start();
+  }
+
+  @Override
+  public Optional<Revision> read() throws IOException {
+    return call(
+        () -> {
+          Stat stat = new Stat();
+          try {
+            byte[] data = client.getData().storingStatIn(stat).forPath(path);
+            String text = data == null ? "" : new String(data, UTF_8);
+            return Optional.of(new Revision(text, stat.getVersion()));
+          } catch (KeeperException.NoNodeException absent) {
+            return Optional.empty();
+          }
+        });
+  }
+
+  @Override
+  public boolean replace(Optional<Revision> expected, String text) throws IOException {
+    return call(
+        () -> {
+          try {
+            if (expected.isPresent()) {
+              client
+                  .setData()
+                  .withVersion(expected.get().number())
+                  .forPath(path, text.getBytes(UTF_8));
+            } else {
+              client.create().creatingParentsIfNeeded().forPath(path, text.getBytes(UTF_8));
+            }
+            return true;
+          } catch (KeeperException.BadVersionException
+              | KeeperException.NodeExistsException
+              | KeeperException.NoNodeException overtaken) {
+            return false;
+          }
+        });
+  }
+
+  @Override
+  public void close() {
+    client.close();
+  }
+
+  @Override
+  public String toString() {
+    return path + " in ZooKeeper at " + quorum;
+  }
+
+  private <T> T call(Callable<T> operation) throws IOException {
+    try {
+      if (!client.blockUntilConnected(CONNECT_MILLIS, TimeUnit.MILLISECONDS)) {
+        throw new KeeperException.ConnectionLossException();
+      }
+      return operation.call();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IOException("interrupted while using " + this, e);
+    } catch (Exception e) {
+      throw new IOException("cannot use " + this + ": " + e.getMessage(), e);
+    }
+  }
+}

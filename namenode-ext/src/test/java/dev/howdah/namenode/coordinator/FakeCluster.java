@@ -1,0 +1,137 @@
+package dev.howdah.namenode.coordinator;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.howdah.link.Conversation;
+import dev.howdah.link.Peer;
+import dev.howdah.policy.Mode;
+import dev.howdah.policy.document.InvalidPolicyException;
+import dev.howdah.policy.document.PolicyDocument;
+import dev.howdah.proto.Application;
+import dev.howdah.proto.SchedulerCommand;
+import dev.howdah.proto.SchedulerMessage;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The shipped coordinator among fake agents and a fake ResourceManager, on a fake clock. */
+final class FakeCluster {
+  static final String POLICY =
+      """
+      ranking: window
+      window: 12m
+      affinity:
+        rules:
+          - {name: "grep*", affinity: 0.638}
+          - {name: aggregation, affinity: 0.321}
+          - {name: wordcount, affinity: 0.087}
+      """;
+
+  final SimpleMeterRegistry meters = new SimpleMeterRegistry();
+  final List<FakeAgent> agents = new ArrayList<>();
+  final List<SchedulerCommand> toScheduler = new ArrayList<>();
+  CacheView view;
+  Coordinator coordinator;
+  long nowMillis;
+
+  private final int maxTrackedBlocks;
+  private Conversation<SchedulerMessage> scheduler;
+  private int applications;
+
+  FakeCluster(int maxTrackedBlocks, long... capacities) {
+    this.maxTrackedBlocks = maxTrackedBlocks;
+    for (long capacity : capacities) {
+      agents.add(new FakeAgent("node" + agents.size(), capacity));
+    }
+    startCoordinator();
+  }
+
+  /** Replaces the coordinator with one that knows nothing, as a restart or a failover does. */
+  void startCoordinator() {
+    view = new CacheView();
+    coordinator = new Coordinator(view, maxTrackedBlocks, () -> nowMillis, meters);
+    setPolicy(POLICY);
+    scheduler =
+        coordinator.acceptScheduler(
+            new Peer<>() {
+              @Override
+              public boolean isReady() {
+                return true;
+              }
+
+              @Override
+              public void send(SchedulerCommand command) {
+                toScheduler.add(command);
+              }
+
+              @Override
+              public void close(String reason) {
+                throw new AssertionError(reason);
+              }
+            });
+    agents.forEach(agent -> agent.connect(coordinator));
+    settle();
+    coordinator.activate(1, "pool");
+    settle();
+  }
+
+  void setPolicy(String yaml) {
+    try {
+      coordinator.setPolicy(PolicyDocument.read(yaml.getBytes(UTF_8), Mode.ACTIVE));
+    } catch (InvalidPolicyException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  /** Returns the HDFS client name of one of its tasks. */
+  String submit(String name) {
+    return submit(name, "alice", "root.default");
+  }
+
+  String submit(String name, String user, String queue) {
+    String digits = String.format("1700000000000_%04d", ++applications);
+    scheduler.onMessage(
+        SchedulerMessage.newBuilder()
+            .addApplications(
+                Application.newBuilder()
+                    .setId("application_" + digits)
+                    .setName(name)
+                    .setUser(user)
+                    .setQueue(queue)
+                    .setType("MAPREDUCE"))
+            .build());
+    return "DFSClient_attempt_" + digits + "_m_000003_0_-12345_1";
+  }
+
+  void pass(Duration time) {
+    nowMillis += time.toMillis();
+  }
+
+  void settle() {
+    agents.forEach(FakeAgent::settle);
+  }
+
+  Status status() {
+    return coordinator.status().orElseThrow();
+  }
+
+  /** The lens's view and the status say exactly what the agents hold, among these blocks. */
+  void assertViewsAgree(int blocks) {
+    for (long block = 0; block < blocks; block++) {
+      long id = block;
+      assertThat(view.holdersOf(id))
+          .as("holders of block %d", id)
+          .hasSizeLessThan(2)
+          .isEqualTo(
+              agents.stream()
+                  .filter(agent -> agent.blocks().contains(id))
+                  .map(agent -> agent.uuid)
+                  .toList());
+    }
+    assertThat(status().fillsUnderWay()).isZero();
+    assertThat(status().copies())
+        .isEqualTo(agents.stream().mapToInt(agent -> agent.blocks().size()).sum());
+  }
+}
