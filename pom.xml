@@ -23,6 +23,7 @@
     <module>namenode-ext</module>
     <module>yarn-scheduler</module>
     <module>job-hooks</module>
+    <module>replay</module>
     <module>cacheadmin</module>
     <module>deploy</module>
     <module>sandbox</module>
@@ -77,6 +78,11 @@
       <dependency>
         <groupId>dev.howdah</groupId>
         <artifactId>howdah-job-hooks</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.howdah</groupId>
+        <artifactId>howdah-replay</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,0 +1,249 @@
+package dev.howdah.replay.trace;
+
+import com.carrotsearch.hppc.LongHashSet;
+import com.carrotsearch.hppc.LongLongHashMap;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.CsvRecord;
+import dev.howdah.policy.Affinities;
+import dev.howdah.policy.Units;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A header, and then a row for each read of one whole block. Columns may come in any order. */
+public final class CsvFormat extends Format {
+  private static final List<String> REQUIRED =
+      List.of("second", "file", "block", "bytes", "application");
+  private static final int HEADER_SEARCH_CHARACTERS = 1 << 16;
+  private static final Pattern SEPARATOR_IN_HEADER =
+      Pattern.compile("(?i)\\b(?:second|file|block|bytes)[\" \u00a0]*([,;\t|])");
+  private static final Pattern SIZE_WITH_UNIT = Pattern.compile(".*[a-zA-Z]");
+  private static final long MOST_BLOCK_BYTES = 1L << 40;
+  private static final long LAST_BLOCK = 1L << 53;
+  private static final double DEFAULT_AFFINITY = Affinities.DEFAULT.fallback().share();
+
+  private record Columns(
+      List<String> names,
+      int second,
+      int file,
+      int block,
+      int bytes,
+      int application,
+      int affinity,
+      int job) {}
+
+  private boolean namesJobs;
+  private boolean lacksAffinities;
+
+  // The blocks that jobs have announced in the present millisecond.
+  private final LongHashSet announced = new LongHashSet();
+  private long announcedMillis = -1;
+
+  @Override
+  void parse(Source source, Sink<Entry> entries) throws IOException {
+    long lineNumber = 0;
+    Columns columns = null;
+    try {
+      for (CsvRecord row : rows(source.text())) {
+        lineNumber = row.getStartingLineNumber();
+        List<String> cells = row.getFields();
+        if (columns == null) {
+          columns = columns(source, cells); // Rows above the header are a title.
+        } else if (!cells.stream().allMatch(String::isBlank)) {
+          parseRow(source, columns, row, entries);
+        }
+      }
+    } catch (CsvParseException e) {
+      throw new TraceException(
+          source.path() + ": the row after line " + lineNumber + " does not end; is a quote open?",
+          e);
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
+    }
+    if (columns == null && lineNumber > 0) {
+      throw new TraceException(
+          source.path() + " has no header with the columns " + String.join(", ", REQUIRED));
+    }
+  }
+
+  /** A job announces all its blocks when it reads its first. */
+  @Override
+  void complete(Sorter sorter, long fromMillis) throws IOException {
+    if (!namesJobs) {
+      return;
+    }
+    LongLongHashMap starts = new LongLongHashMap();
+    sorter.forEachInOrder(
+        read -> {
+          if (read.job() != Keys.EMPTY && read.millis() >= fromMillis) {
+            starts.putIfAbsent(read.job(), read.millis());
+            sorter.add(read.announcedAt(starts.get(read.job())));
+          }
+        });
+    sorter.endInput();
+  }
+
+  @Override
+  void interpret(Entry entry, long fromMillis, Sink<Scan> scans) throws IOException {
+    long file = Keys.of(entry.file());
+    boolean announcement = entry.kind() == Entry.Kind.ANNOUNCE;
+    if (entry.millis() >= fromMillis && (!announcement || isNews(entry, file))) {
+      scans.accept(
+          new Scan(
+              entry.millis(),
+              announcement,
+              file,
+              entry.block(),
+              entry.bytes(),
+              Math.max(1, entry.bytes()),
+              entry.application(),
+              entry.affinity()));
+    }
+  }
+
+  @Override
+  List<String> caveats() {
+    return lacksAffinities
+        ? List.of("Rows with no affinity are given " + DEFAULT_AFFINITY + ".")
+        : List.of();
+  }
+
+  /** A job lists a block once, however often it goes on to read it. */
+  private boolean isNews(Entry announcement, long file) {
+    if (announcement.millis() != announcedMillis) {
+      announcedMillis = announcement.millis();
+      announced.release();
+    }
+    return announced.add(Keys.pair(announcement.job(), Keys.pair(file, announcement.block())));
+  }
+
+  private void parseRow(Source source, Columns columns, CsvRecord row, Sink<Entry> entries)
+      throws IOException {
+    try {
+      entries.accept(entry(columns, row.getFields()));
+      source.countUsable();
+    } catch (BadLineException e) {
+      // Files that were joined repeat their header.
+      if (!names(row.getFields()).equals(columns.names) && !row.getField(0).startsWith("#")) {
+        String text = String.join(",", row.getFields());
+        source.countUnreadable(row.getStartingLineNumber(), text.lines().count(), text, e);
+      }
+    }
+  }
+
+  private Entry entry(Columns columns, List<String> cells) throws BadLineException {
+    for (int extra = columns.names.size(); extra < cells.size(); extra++) {
+      if (!cells.get(extra).isBlank()) {
+        throw new BadLineException("it has more cells than the header; is a comma not quoted?");
+      }
+    }
+    if (cells.size() <= columns.application) {
+      throw new BadLineException("it has too few cells");
+    }
+    long millis = Numbers.millis("second", cell(cells, columns.second));
+    String file = cell(cells, columns.file);
+    if (file.isEmpty()) {
+      throw new BadLineException("it names no file");
+    }
+    String application = cell(cells, columns.application);
+    String job = cell(cells, columns.job);
+    if (spansLines(file) || spansLines(application) || spansLines(job)) {
+      throw new BadLineException("a name runs over several lines; is a quote open?");
+    }
+    String affinity = cell(cells, columns.affinity);
+    Entry entry =
+        new Entry(
+            millis,
+            Entry.Kind.READ,
+            file,
+            Numbers.whole("block", cell(cells, columns.block), LAST_BLOCK),
+            bytes(cell(cells, columns.bytes)),
+            Keys.of(application),
+            affinity.isEmpty() ? DEFAULT_AFFINITY : Numbers.decimal("affinity", affinity, 1),
+            Keys.of(job));
+    namesJobs |= !job.isEmpty();
+    lacksAffinities |= affinity.isEmpty();
+    return entry;
+  }
+
+  private static long bytes(String cell) throws BadLineException {
+    if (!SIZE_WITH_UNIT.matcher(cell).matches()) {
+      return Numbers.whole("bytes", cell, MOST_BLOCK_BYTES);
+    }
+    try {
+      return Numbers.whole("bytes", Long.toString(Units.parseBytes(cell)), MOST_BLOCK_BYTES);
+    } catch (IllegalArgumentException e) {
+      throw new BadLineException("bytes \"" + Source.shortened(cell) + "\" is not a size");
+    }
+  }
+
+  private static @Nullable Columns columns(Source source, List<String> cells)
+      throws TraceException {
+    List<String> names = names(cells);
+    List<String> missing = REQUIRED.stream().filter(name -> !names.contains(name)).toList();
+    if (missing.size() > REQUIRED.size() / 2) {
+      return null;
+    }
+    if (!missing.isEmpty()) {
+      throw new TraceException(source.path() + ": the header lacks " + String.join(", ", missing));
+    }
+    return new Columns(
+        names,
+        column(source, names, "second"),
+        column(source, names, "file"),
+        column(source, names, "block"),
+        column(source, names, "bytes"),
+        column(source, names, "application"),
+        column(source, names, "affinity"),
+        column(source, names, "job"));
+  }
+
+  private static int column(Source source, List<String> names, String name) throws TraceException {
+    if (names.indexOf(name) != names.lastIndexOf(name)) {
+      throw new TraceException(source.path() + ": the header has " + name + " twice");
+    }
+    return names.indexOf(name);
+  }
+
+  private static List<String> names(List<String> cells) {
+    return cells.stream()
+        .map(cell -> cell.replaceAll("[\uFEFF\u00a0\"#]", "").strip().toLowerCase(Locale.ROOT))
+        .toList();
+  }
+
+  private static String cell(List<String> cells, int column) {
+    return column >= 0 && column < cells.size()
+        ? cells.get(column).replace('\u00a0', ' ').strip()
+        : "";
+  }
+
+  private static boolean spansLines(String cell) {
+    return cell.indexOf('\n') >= 0 || cell.indexOf('\r') >= 0;
+  }
+
+  private static CsvReader<CsvRecord> rows(BufferedReader text) throws IOException {
+    char[] start = new char[HEADER_SEARCH_CHARACTERS];
+    text.mark(start.length + 1);
+    int length = 0;
+    for (int count = 0; count >= 0 && length < start.length; ) {
+      count = text.read(start, length, start.length - length);
+      length += Math.max(0, count);
+    }
+    text.reset();
+    Matcher separator = SEPARATOR_IN_HEADER.matcher(new String(start, 0, length));
+    return CsvReader.builder()
+        .fieldSeparator(separator.find() ? separator.group(1).charAt(0) : ',')
+        .allowExtraFields(true)
+        .allowMissingFields(true)
+        .allowExtraCharsAfterClosingQuote(true)
+        .trimWhitespacesAroundQuotes(true)
+        .maxBufferSize(Source.LONGEST_LINE)
+        .ofCsvRecord(text);
+  }
+}

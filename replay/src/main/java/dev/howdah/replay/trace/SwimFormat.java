@@ -1,0 +1,110 @@
+package dev.howdah.replay.trace;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The SWIM project's traces: a line for each job, with its name, the second it was submitted, the
+ * gap since the one before, its input, shuffle and output bytes, and its input path.
+ */
+public final class SwimFormat extends Format {
+  private static final Pattern SEPARATOR = Pattern.compile("\\s+");
+  private static final Pattern NUMBERED_PATH = Pattern.compile("inputPath(\\d{1,15})");
+  private static final long MOST_BYTES = 1L << 53;
+
+  // A job that writes little for what it reads is taken to be bound by its disks. The affinities
+  // are those published for Grep, Aggregation, Join, Sort, PageRank, WordCount and KMeans.
+  private static final double[] WRITTEN_PER_READ = {0.001, 0.01, 0.1, 0.5, 1, 2};
+  private static final double[] AFFINITIES = {0.638, 0.321, 0.182, 0.134, 0.117, 0.087, 0.019};
+
+  private final long blockBytes;
+  private long highestLabel;
+
+  public SwimFormat(long blockBytes) {
+    this.blockBytes = blockBytes;
+  }
+
+  @Override
+  void parse(Source source, Sink<Entry> entries) throws IOException {
+    source.forEachLine(
+        line -> {
+          if (!line.startsWith("#")) {
+            entries.accept(job(line));
+            source.countUsable();
+          }
+        });
+  }
+
+  @Override
+  void interpret(Entry job, long fromMillis, Sink<Scan> scans) throws IOException {
+    long file = file(job.file());
+    if (job.millis() < fromMillis) {
+      return;
+    }
+    long bytes = (job.bytes() + blockBytes - 1) / blockBytes * blockBytes;
+    for (boolean announcement : new boolean[] {true, false}) {
+      scans.accept(
+          new Scan(
+              job.millis(),
+              announcement,
+              file,
+              0,
+              bytes,
+              blockBytes,
+              job.application(),
+              job.affinity()));
+    }
+  }
+
+  @Override
+  List<String> caveats() {
+    return List.of(
+        "A SWIM trace has no affinities. Each job is given one by how much it writes for what it"
+            + " reads.",
+        "A job reads whole blocks from the start of its input, one every "
+            + Scan.STEP_MILLIS
+            + " ms.");
+  }
+
+  private Entry job(String line) throws BadLineException {
+    String[] cells = line.indexOf('\t') >= 0 ? line.split("\t") : SEPARATOR.split(line.strip());
+    if (cells.length < 7 || cell(cells, 6).isEmpty()) {
+      throw new BadLineException(
+          "expected 7 columns: job, second, gap, input, shuffle and output bytes, and input path");
+    }
+    long millis = Numbers.millis("second", cell(cells, 1));
+    long inputBytes = Numbers.whole("input", cell(cells, 3), blockBytes * Scan.MOST_BLOCKS);
+    double writtenBytes =
+        Numbers.whole("shuffle", cell(cells, 4), MOST_BYTES)
+            + (double) Numbers.whole("output", cell(cells, 5), MOST_BYTES);
+    int kind = 0;
+    while (kind < WRITTEN_PER_READ.length && writtenBytes / inputBytes >= WRITTEN_PER_READ[kind]) {
+      kind++;
+    }
+    return new Entry(
+        millis, Entry.Kind.READ, cell(cells, 6), 0, inputBytes, kind, AFFINITIES[kind], Keys.EMPTY);
+  }
+
+  /**
+   * The published labels are off by one: the first sight of label N is file N, and any later sight
+   * is file N + 1, as the sizes of the repeats show.
+   */
+  private long file(String path) {
+    Matcher numbered = NUMBERED_PATH.matcher(path);
+    if (!numbered.matches()) {
+      return Keys.of(path);
+    }
+    long label = Long.parseLong(numbered.group(1));
+    if (label > highestLabel) {
+      highestLabel = label;
+      return label;
+    }
+    return label + 1;
+  }
+
+  private static String cell(String[] cells, int index) {
+    return cells[index].replace("\"", "").strip();
+  }
+}
