@@ -1,0 +1,82 @@
+package dev.howdah.agent;
+
+import dev.howdah.proto.Access;
+import dev.howdah.proto.Report;
+import java.time.Duration;
+import java.util.Queue;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jctools.queues.MpscArrayQueue;
+
+/**
+ * Carries one block pool's accesses from reader threads to the link thread.
+ *
+ * <p>Any thread may record; only the link thread drains. Recording never blocks: when the log is
+ * full the access is dropped and counted, since a lost sample costs less than a stalled read. The
+ * byte counts are never lost.
+ */
+final class AccessLog {
+  static final int CAPACITY = 16_384;
+
+  /** A coordinator takes an access to be recent, so an old one would mislead it. */
+  private static final long FRESH_NANOS = Duration.ofSeconds(30).toNanos();
+
+  private record Entry(Access access, long endedNanos) {}
+
+  private final Queue<Entry> entries = new MpscArrayQueue<>(CAPACITY);
+  private final AtomicLong hitBytes = new AtomicLong();
+  private final AtomicLong missBytes = new AtomicLong();
+  private final AtomicLong dropped = new AtomicLong();
+  private final Meters meters;
+
+  AccessLog(Meters meters) {
+    this.meters = meters;
+  }
+
+  void record(Access access, long bytesFromCopy, long nowNanos) {
+    long bytesFromDisk = access.getReadBytes() - bytesFromCopy;
+    if (bytesFromCopy > 0) {
+      hitBytes.addAndGet(bytesFromCopy);
+      meters.hitBytes.increment((double) bytesFromCopy);
+    }
+    if (bytesFromDisk > 0) {
+      missBytes.addAndGet(bytesFromDisk);
+      meters.missBytes.increment((double) bytesFromDisk);
+    }
+    if (!entries.offer(new Entry(access, nowNanos))) {
+      countDrop();
+    }
+  }
+
+  boolean isEmpty() {
+    return entries.isEmpty();
+  }
+
+  void expire(long nowNanos) {
+    for (Entry oldest = entries.peek();
+        oldest != null && nowNanos - oldest.endedNanos() > FRESH_NANOS;
+        oldest = entries.peek()) {
+      entries.remove();
+      countDrop();
+    }
+  }
+
+  /** Forgets the accesses, which nobody wants any more. */
+  void clear() {
+    entries.clear();
+  }
+
+  void drainTo(Report.Builder report, int mostAccesses) {
+    for (int count = 0; count < mostAccesses && !entries.isEmpty(); count++) {
+      report.addAccesses(entries.remove().access());
+    }
+    report
+        .setHitBytes(hitBytes.getAndSet(0))
+        .setMissBytes(missBytes.getAndSet(0))
+        .setDroppedAccesses(dropped.getAndSet(0));
+  }
+
+  private void countDrop() {
+    dropped.incrementAndGet();
+    meters.droppedAccesses.increment();
+  }
+}

@@ -1,0 +1,190 @@
+package dev.howdah.agent;
+
+import dev.howdah.agent.tier.FileTier;
+import dev.howdah.base.Coordinators;
+import dev.howdah.base.Faults;
+import dev.howdah.base.Metrics;
+import dev.howdah.base.SiteKeys;
+import dev.howdah.proto.Hello;
+import dev.howdah.proto.Loss.Reason;
+import dev.howdah.proto.Tier;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.hadoop.conf.Configuration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Howdah inside one DataNode: its parts, its threads, and what the dataset tells it.
+ *
+ * <p>The link thread talks to the coordinators and does no I/O on a device; the upkeep, unlink and
+ * fill threads do that. The DataNode's own threads call the public methods, none of which throws
+ * or, but for {@link #close}, waits.
+ */
+public final class Agent implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Agent.class);
+  private static final Duration TICK = Duration.ofMillis(25);
+  private static final Duration PROBE = Duration.ofSeconds(2);
+  private static final Duration SWEEP = Duration.ofMinutes(1);
+  private static final Duration ROOM_WAIT = Duration.ofSeconds(3);
+  private static final Duration POOL_PATIENCE = Duration.ofMinutes(10);
+  private static final Duration CLOSE_WAIT = Duration.ofSeconds(5);
+
+  private final Supplier<Configuration> site;
+  private final Metrics metrics = new Metrics("datanode");
+  private final Faults faults = new Faults(metrics.registry());
+  private final ScheduledExecutorService linkThread = thread("link");
+  private final ScheduledExecutorService upkeepThread = thread("upkeep");
+  private final ScheduledExecutorService unlinkThread = thread("unlink");
+  private final Pools pools;
+  private final ReadPath reads;
+  private final Filler filler;
+  private final Upkeep upkeep;
+  private final Links links;
+
+  /**
+   * Starts the agent; recovery and dialling go on behind the caller.
+   *
+   * @param site asked again from time to time, since a DataNode can be given new NameNodes
+   */
+  public static Agent start(
+      Supplier<Configuration> site, String dataNodeUuid, String host, Replicas replicas) {
+    Hello hello = Hello.newBuilder().setDatanodeUuid(dataNodeUuid).setHost(host).build();
+    Agent agent = new Agent(site, hello, replicas);
+    agent.begin();
+    return agent;
+  }
+
+  private Agent(Supplier<Configuration> site, Hello hello, Replicas replicas) {
+    this.site = site;
+    Meters meters = new Meters(metrics.registry());
+    List<FileTier> tiers = tiers(site.get(), hello.getDatanodeUuid(), faults);
+    tiers.stream().filter(FileTier::isConfigured).forEach(meters::watch);
+    Unlinker unlinker = new Unlinker(unlinkThread, faults);
+    pools = new Pools(meters);
+    reads = new ReadPath(pools, replicas, faults);
+    upkeep = new Upkeep(pools, tiers, replicas, unlinker, POOL_PATIENCE, faults);
+    filler = new Filler(replicas, unlinker, ROOM_WAIT, faults);
+    Function<Pool, Links.Desk> newDesk =
+        pool -> {
+          Reporter reporter = new Reporter(pool, tiers);
+          return new Links.Desk(
+              new Steward(pool, tiers, filler, unlinker, meters, reporter::note), reporter);
+        };
+    links = new Links(hello, pools, newDesk, linkThread, meters);
+  }
+
+  private static List<FileTier> tiers(Configuration site, String dataNodeUuid, Faults faults) {
+    long capacityBytes = SiteKeys.DRAM_CAPACITY.in(site);
+    List<Path> folders = SiteKeys.DRAM_FOLDERS.in(site);
+    LOG.info("Howdah's agent starts with {} bytes of DRAM in {}", capacityBytes, folders);
+    return List.of(new FileTier(Tier.TIER_DRAM, capacityBytes, folders, dataNodeUuid, faults));
+  }
+
+  private void begin() {
+    once(upkeepThread, "recovery", upkeep::recover);
+    every(PROBE, upkeepThread, "probe", () -> upkeep.probe(filler.isBusy()));
+    every(SWEEP, upkeepThread, "sweep", upkeep::sweep);
+    every(TICK, linkThread, "report", links::tick);
+    every(SWEEP, linkThread, "dial", this::dial);
+  }
+
+  public ReadPath reads() {
+    return reads;
+  }
+
+  /** The DataNode has loaded the pool's replicas. */
+  public void poolAdded(String id) {
+    faults.contain(
+        "hook",
+        id,
+        () -> {
+          Pool pool = pools.named(id);
+          pool.attach();
+          once(upkeepThread, "recovery", () -> upkeep.admit(pool));
+          once(linkThread, "dial", this::dial);
+        });
+  }
+
+  /** The DataNode is leaving the pool, perhaps only to restart. Its copies stay for a while. */
+  public void poolStopping(String id) {
+    withPool(id, Pool::detach);
+  }
+
+  public void poolDeleted(String id) {
+    withPool(id, pool -> pool.dropAll(Reason.REASON_STALE));
+    replicasLost();
+  }
+
+  /** The replica has been changed or deleted. */
+  public void replicaChanged(String poolId, long blockId) {
+    withPool(poolId, pool -> pool.drop(blockId, Reason.REASON_STALE));
+  }
+
+  /** Some replicas are gone, as with a volume; a sweep finds which. */
+  public void replicasLost() {
+    once(upkeepThread, "sweep", upkeep::sweep);
+  }
+
+  /** Stops the threads and saves the ranks, waiting a few seconds at most. The copies stay. */
+  @Override
+  public void close() {
+    faults.contain("close", "the agent", this::stop);
+    faults.contain("close", "the metrics", metrics::close);
+  }
+
+  private void stop() throws InterruptedException {
+    pools.all().forEach(Pool::detach);
+    once(linkThread, "close", links::close);
+    once(upkeepThread, "rank", upkeep::saveRanks);
+    long deadlineNanos = System.nanoTime() + CLOSE_WAIT.toNanos();
+    List<ExecutorService> all = List.of(filler.threads(), linkThread, upkeepThread, unlinkThread);
+    try {
+      for (ExecutorService threads : all) {
+        threads.shutdown();
+        threads.awaitTermination(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+      }
+    } finally {
+      all.forEach(ExecutorService::shutdown);
+    }
+  }
+
+  private void dial() {
+    links.dial(Coordinators.all(site.get()));
+  }
+
+  private void withPool(String id, Consumer<Pool> action) {
+    Pool pool = pools.find(id);
+    if (pool != null) {
+      faults.contain("hook", id, () -> action.accept(pool));
+    }
+  }
+
+  /** One thread, which drops what it is given once the agent is closed. */
+  private ScheduledExecutorService thread(String name) {
+    return new ScheduledThreadPoolExecutor(
+        1, faults.threads(name), new ThreadPoolExecutor.DiscardPolicy());
+  }
+
+  private void once(ExecutorService thread, String kind, Faults.Action action) {
+    faults.contain(
+        kind, "the agent", () -> thread.execute(() -> faults.contain(kind, "the agent", action)));
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The task cannot throw, and ends with its thread.
+  private void every(
+      Duration period, ScheduledExecutorService thread, String kind, Faults.Action action) {
+    long millis = period.toMillis();
+    thread.scheduleWithFixedDelay(
+        () -> faults.contain(kind, "the agent", action), millis, millis, TimeUnit.MILLISECONDS);
+  }
+}

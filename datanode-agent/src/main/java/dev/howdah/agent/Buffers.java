@@ -1,0 +1,34 @@
+package dev.howdah.agent;
+
+import dev.howdah.agent.format.RegionReader;
+import java.nio.ByteBuffer;
+import java.util.Queue;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jctools.queues.MpmcArrayQueue;
+
+/**
+ * Lends buffers to readers without a lock. They are pooled, not thread-local, because a DataNode
+ * starts a thread for each connection. Past about 35 MiB of direct memory they come from the heap.
+ */
+final class Buffers {
+  private static final int MOST_DIRECT = 512;
+
+  private final Queue<ByteBuffer> idle = new MpmcArrayQueue<>(MOST_DIRECT);
+  private final AtomicInteger made = new AtomicInteger();
+
+  ByteBuffer borrow() {
+    ByteBuffer buffer = idle.poll();
+    if (buffer != null) {
+      return buffer;
+    }
+    return made.getAndUpdate(count -> Math.min(count + 1, MOST_DIRECT)) < MOST_DIRECT
+        ? ByteBuffer.allocateDirect(RegionReader.BUFFER_BYTES)
+        : ByteBuffer.allocate(RegionReader.BUFFER_BYTES);
+  }
+
+  void giveBack(ByteBuffer buffer) {
+    if (buffer.isDirect()) {
+      idle.add(buffer);
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package dev.howdah.agent;
+
+import dev.howdah.agent.format.CopyHeader;
+import dev.howdah.agent.format.Rank;
+import dev.howdah.agent.format.ReplicaVersion;
+import dev.howdah.agent.tier.Room;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.StandardOpenOption;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** A finished copy of one version of a replica. Any thread may call, and no call takes a lock. */
+final class Copy {
+  private final CopyHeader header;
+  private final Room room;
+  private final AtomicReference<Rank> rank;
+  private final AtomicBoolean retired = new AtomicBoolean();
+  private volatile Rank savedRank;
+
+  Copy(CopyHeader header, Rank rank, Room room) {
+    this.header = header;
+    this.room = room;
+    this.rank = new AtomicReference<>(rank);
+    savedRank = rank;
+  }
+
+  CopyHeader header() {
+    return header;
+  }
+
+  ReplicaVersion replica() {
+    return header.replica();
+  }
+
+  long blockId() {
+    return replica().blockId();
+  }
+
+  Room room() {
+    return room;
+  }
+
+  Rank rank() {
+    return Objects.requireNonNull(rank.get());
+  }
+
+  /** Takes it out of service for good; true for the first caller alone. */
+  boolean retire() {
+    return retired.compareAndSet(false, true);
+  }
+
+  boolean isRetired() {
+    return retired.get();
+  }
+
+  void noteRead(long bytes) {
+    float share = (float) bytes / (float) replica().lengthBytes();
+    long nowMillis = System.currentTimeMillis();
+    rank.updateAndGet(old -> old.afterRead(share, nowMillis));
+  }
+
+  void setAffinity(float affinity) {
+    rank.updateAndGet(old -> old.withAffinity(affinity));
+  }
+
+  /** Writes the rank to the file, if it has changed. */
+  void saveRank() throws IOException {
+    Rank current = rank();
+    if (!current.equals(savedRank) && room.hold()) {
+      try (FileChannel file = FileChannel.open(room.file(), StandardOpenOption.WRITE)) {
+        CopyHeader.writeRank(file, current);
+        savedRank = current;
+      } finally {
+        room.release();
+      }
+    }
+  }
+
+  dev.howdah.proto.Copy describe() {
+    Rank current = rank();
+    long nowMillis = System.currentTimeMillis();
+    return dev.howdah.proto.Copy.newBuilder()
+        .setBlockId(blockId())
+        .setGenerationStamp(replica().generationStamp())
+        .setTier(room.tier().kind())
+        .setChargeBytes(room.bytes())
+        .setAffinity(current.affinity())
+        .setRecentReads(current.readsAt(nowMillis))
+        .setIdleMillis(current.idleMillis(nowMillis))
+        .build();
+  }
+
+  @Override
+  public String toString() {
+    return room.file().toString();
+  }
+}

@@ -1,0 +1,42 @@
+package dev.howdah.agent;
+
+import dev.howdah.base.Eligibility;
+import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hdfs.server.datanode.DataNode;
+import org.apache.hadoop.hdfs.server.datanode.DataStorage;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsDatasetSpi;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.impl.FsDatasetFactory;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.impl.HowdahDatasets;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The value of {@code dfs.datanode.fsdataset.factory}. Wherever Howdah cannot run, it makes the
+ * stock dataset.
+ */
+public final class HowdahDatasetFactory extends FsDatasetSpi.Factory<FsDatasetSpi<?>> {
+  private static final Logger LOG = LoggerFactory.getLogger(HowdahDatasetFactory.class);
+
+  @Override
+  public FsDatasetSpi<?> newInstance(DataNode dataNode, DataStorage storage, Configuration site)
+      throws IOException {
+    return canRun(site)
+        ? HowdahDatasets.create(dataNode, storage, site)
+        : new FsDatasetFactory().newInstance(dataNode, storage, site);
+  }
+
+  /** Decided before either dataset is made, since making one locks volumes and starts threads. */
+  private static boolean canRun(Configuration site) {
+    try {
+      if (Eligibility.reasonToStayOff(site).isPresent()) {
+        return false;
+      }
+      HowdahDatasets.checkLinkage();
+      return true;
+    } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
+      LOG.warn("Howdah is off, and this DataNode runs as stock: it does not fit this Hadoop", e);
+      return false;
+    }
+  }
+}

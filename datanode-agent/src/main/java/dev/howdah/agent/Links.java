@@ -1,0 +1,155 @@
+package dev.howdah.agent;
+
+import dev.howdah.link.Conversation;
+import dev.howdah.link.Dialer;
+import dev.howdah.link.Peer;
+import dev.howdah.proto.AgentCommand;
+import dev.howdah.proto.AgentMessage;
+import dev.howdah.proto.Hello;
+import java.net.InetSocketAddress;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The streams to all coordinators: who leads each block pool, and whose commands count. Everything
+ * here runs on the link thread.
+ */
+final class Links {
+  /** What the link thread keeps for one block pool. */
+  record Desk(Steward steward, Reporter reporter) {}
+
+  private final Hello hello;
+  private final Pools pools;
+  private final Function<Pool, Desk> newDesk;
+  private final ScheduledExecutorService thread;
+  private final Meters meters;
+  private final Map<InetSocketAddress, Dialer<AgentCommand, AgentMessage>> dialers =
+      new HashMap<>();
+  private final Map<String, Desk> desks = new HashMap<>();
+  private final Set<Session> sessions = new HashSet<>();
+  private boolean closed;
+
+  Links(
+      Hello hello,
+      Pools pools,
+      Function<Pool, Desk> newDesk,
+      ScheduledExecutorService thread,
+      Meters meters) {
+    this.hello = hello;
+    this.pools = pools;
+    this.newDesk = newDesk;
+    this.thread = thread;
+    this.meters = meters;
+  }
+
+  /** Keeps a stream open to each of these, and to no other. */
+  void dial(List<InetSocketAddress> coordinators) {
+    for (InetSocketAddress address : List.copyOf(dialers.keySet())) {
+      if (!coordinators.contains(address)) {
+        Objects.requireNonNull(dialers.remove(address)).close();
+      }
+    }
+    if (!closed) {
+      for (InetSocketAddress address : coordinators) {
+        dialers.computeIfAbsent(address, unused -> Dialer.forAgent(address, thread, this::greet));
+      }
+    }
+  }
+
+  /** Settles and reports whatever has happened. */
+  void tick() {
+    for (Pool pool : pools.all()) {
+      Desk desk = desk(pool.id());
+      desk.steward().settle();
+      desk.reporter().flush(System.nanoTime());
+    }
+  }
+
+  void close() {
+    closed = true;
+    dial(List.of());
+    desks.values().forEach(desk -> desk.reporter().follow(null));
+    tick();
+  }
+
+  private Desk desk(String pool) {
+    return desks.computeIfAbsent(pool, unused -> newDesk.apply(pools.named(pool)));
+  }
+
+  private Session greet(Peer<AgentMessage> peer) {
+    Session session = new Session(peer);
+    sessions.add(session);
+    session.send(AgentMessage.newBuilder().setHello(hello));
+    return session;
+  }
+
+  private List<Session> sessionsOf(String pool) {
+    return sessions.stream().filter(session -> pool.equals(session.pool)).toList();
+  }
+
+  /** One stream to one coordinator. */
+  private final class Session implements Conversation<AgentCommand>, Reporter.Leader {
+    private final Peer<AgentMessage> peer;
+    private long sequence;
+    private @Nullable String pool;
+    private long epoch;
+
+    Session(Peer<AgentMessage> peer) {
+      this.peer = peer;
+    }
+
+    @Override
+    public boolean isReady() {
+      return peer.isReady();
+    }
+
+    @Override
+    public void send(AgentMessage.Builder message) {
+      peer.send(message.setSequence(sequence++).build());
+    }
+
+    @Override
+    public void onMessage(AgentCommand command) {
+      String named = command.getBlockPool();
+      if (named.isEmpty() || (pool != null && !pool.equals(named))) {
+        peer.close("every command on a stream must name the same block pool");
+        return;
+      }
+      pool = named;
+      epoch = Math.max(epoch, command.getEpoch());
+      if (closed
+          || sessionsOf(named).stream().anyMatch(other -> other.epoch > command.getEpoch())) {
+        meters.ignoredCommands.increment();
+        return;
+      }
+      Desk desk = desk(named);
+      switch (command.getBodyCase()) {
+        case SETTINGS -> desk.steward().setMode(command.getSettings().getMode());
+        case ORDERS -> desk.steward().obey(command.getOrders());
+        case RESYNC -> desk.reporter().follow(this);
+        case BODY_NOT_SET -> {} // A command from a later release.
+      }
+    }
+
+    @Override
+    public void onClosed() {
+      sessions.remove(this);
+      if (pool == null) {
+        return;
+      }
+      Reporter reporter = desk(pool).reporter();
+      if (equals(reporter.leader())) {
+        reporter.follow(null);
+        // One that this leader outranked may be the rightful one now, but will not ask twice.
+        sessionsOf(pool).forEach(other -> other.peer.close("the block pool has lost its leader"));
+      }
+    }
+  }
+}

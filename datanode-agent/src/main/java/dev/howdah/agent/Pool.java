@@ -1,0 +1,143 @@
+package dev.howdah.agent;
+
+import dev.howdah.agent.format.DamagedException;
+import dev.howdah.proto.Loss.Reason;
+import dev.howdah.proto.Mode;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The copies of one block pool, and the fills that will become copies.
+ *
+ * <p>Any thread may look a copy up or retire it, without a lock; a retired copy is out of service
+ * at once. The consequences (the unlink, the report) are drawn on the link thread by {@link
+ * Steward}, so that they are reported in one order.
+ */
+final class Pool {
+  record Retirement(Copy copy, Reason reason) {}
+
+  private final String id;
+  private final AccessLog accesses;
+  private final Map<Long, Copy> copies = new ConcurrentHashMap<>();
+  private final Map<Long, FillJob> fills = new ConcurrentHashMap<>();
+
+  /** Bounded by the copies, each of which enters once. */
+  private final Queue<Retirement> retirements = new ConcurrentLinkedQueue<>();
+
+  private volatile Mode mode = Mode.MODE_OBSERVE;
+  private volatile boolean attached;
+  private volatile boolean recovered;
+  private volatile long detachedNanos = System.nanoTime();
+
+  Pool(String id, Meters meters) {
+    this.id = id;
+    accesses = new AccessLog(meters);
+  }
+
+  static Reason reasonFor(Throwable cause) {
+    return cause instanceof DamagedException ? Reason.REASON_CORRUPT : Reason.REASON_IO_ERROR;
+  }
+
+  String id() {
+    return id;
+  }
+
+  AccessLog accesses() {
+    return accesses;
+  }
+
+  Map<Long, Copy> copies() {
+    return copies;
+  }
+
+  Map<Long, FillJob> fills() {
+    return fills;
+  }
+
+  Mode mode() {
+    return mode;
+  }
+
+  void setMode(Mode newMode) {
+    mode = newMode;
+  }
+
+  /** The DataNode has loaded the pool's replicas. */
+  void attach() {
+    recovered = false;
+    attached = true;
+  }
+
+  /** The DataNode is about to forget the pool's replicas, as it also does when it stops. */
+  void detach() {
+    detachedNanos = System.nanoTime();
+    attached = false;
+    cancelFills(Reason.REASON_STALE);
+  }
+
+  boolean isAttached() {
+    return attached;
+  }
+
+  boolean isAwayLongerThan(Duration patience) {
+    return !attached && System.nanoTime() - detachedNanos > patience.toNanos();
+  }
+
+  /** Its copies have been compared with its replicas and cut to its share. */
+  void markRecovered() {
+    recovered = true;
+  }
+
+  boolean isReady() {
+    return attached && recovered;
+  }
+
+  @Nullable Copy servable(long blockId) {
+    Copy copy = mode == Mode.MODE_ACTIVE && isReady() ? copies.get(blockId) : null;
+    return copy == null || copy.isRetired() ? null : copy;
+  }
+
+  /** Whether the copy is of the live replica. If not, it is retired. */
+  boolean validate(Copy copy, Replicas replicas) {
+    boolean current = replicas.isCurrent(copy.replica());
+    if (!current && attached) { // A detached pool's replicas only seem to be gone.
+      retire(copy, Reason.REASON_STALE);
+    }
+    return current;
+  }
+
+  /** Returns false if the copy was retired already. */
+  boolean retire(Copy copy, Reason reason) {
+    return copy.retire() && retirements.add(new Retirement(copy, reason));
+  }
+
+  /** Cancels the block's fill and retires its copy, if it has either. */
+  void drop(long blockId, Reason reason) {
+    // In this order: a fill that is being published is looked at again once its copy is in place.
+    FillJob fill = fills.get(blockId);
+    if (fill != null) {
+      fill.cancel(reason);
+    }
+    Copy copy = copies.get(blockId);
+    if (copy != null) {
+      retire(copy, reason);
+    }
+  }
+
+  void dropAll(Reason reason) {
+    cancelFills(reason);
+    copies.values().forEach(copy -> retire(copy, reason));
+  }
+
+  void cancelFills(Reason reason) {
+    fills.values().forEach(fill -> fill.cancel(reason));
+  }
+
+  @Nullable Retirement nextRetirement() {
+    return retirements.poll();
+  }
+}

@@ -1,0 +1,29 @@
+package dev.howdah.agent;
+
+import dev.howdah.agent.format.ReplicaVersion;
+import java.io.IOException;
+import java.io.InputStream;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.LengthInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** The replicas on this DataNode's disks, as the stock dataset serves them. */
+public interface Replicas {
+  /**
+   * The replica as it is now, or null unless it is finalized, not empty, on a local disk, and not
+   * already in memory by a stock cache directive. Does no I/O.
+   */
+  @Nullable ReplicaVersion cacheable(String pool, long blockId);
+
+  /** Fails if the replica's generation stamp has changed. */
+  InputStream openData(ReplicaVersion replica, long offset) throws IOException;
+
+  /** Fails if the replica's generation stamp has changed. */
+  LengthInputStream openMeta(ReplicaVersion replica) throws IOException;
+
+  /** The length of the replica's meta file; 0 if it is gone. */
+  long metaBytes(ReplicaVersion replica);
+
+  default boolean isCurrent(ReplicaVersion replica) {
+    return replica.equals(cacheable(replica.pool(), replica.blockId()));
+  }
+}

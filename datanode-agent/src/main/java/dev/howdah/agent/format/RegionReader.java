@@ -1,0 +1,94 @@
+package dev.howdah.agent.format;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.util.Objects;
+import java.util.zip.CRC32C;
+
+/**
+ * Reads one region, and hands out only bytes that have passed their seal, from the very buffer in
+ * which they were checked. For one thread.
+ *
+ * <p>A load is one system call for the segments, and one more for each MiB's seals. It covers what
+ * was asked for, and grows to a whole packet while the reader goes straight on.
+ */
+public final class RegionReader {
+  /** A DataNode's packet, and one more segment since a packet may start inside one. */
+  private static final int BATCH_BYTES = 17 * Region.SEGMENT_BYTES;
+
+  private static final int SEALS_BYTES = 1024;
+
+  /** The size of the buffer that a reader must be lent. */
+  public static final int BUFFER_BYTES = BATCH_BYTES + SEALS_BYTES;
+
+  private final FileChannel file;
+  private final Region region;
+  private final ByteBuffer batch;
+  private final ByteBuffer seals;
+  private final CRC32C crc = new CRC32C();
+  private long batchStart;
+  private long batchEnd;
+  private long sealsStart;
+  private long sealsEnd;
+
+  public RegionReader(FileChannel file, Region region, ByteBuffer buffer) {
+    this.file = file;
+    this.region = region;
+    batch = buffer.slice(0, BATCH_BYTES);
+    seals = buffer.slice(BATCH_BYTES, SEALS_BYTES);
+  }
+
+  /**
+   * Returns from one to {@code mostBytes} checked bytes, valid until the next call.
+   *
+   * @param position within the region
+   * @param neededBytes how many the caller is sure to use
+   */
+  public ByteBuffer read(long position, long neededBytes, long mostBytes) throws IOException {
+    Objects.checkIndex(position, region.lengthBytes());
+    if (position < batchStart || position >= batchEnd) {
+      long aheadBytes = position == batchEnd ? 2 * (batchEnd - batchStart) : 0;
+      load(position, Math.max(1, Math.max(neededBytes, aheadBytes)));
+    } else if (batchEnd < region.lengthBytes()
+        && neededBytes > batchEnd - position
+        && batchEnd - position < Region.SEGMENT_BYTES) {
+      load(position, neededBytes); // Reading a segment again costs less than sending a scrap.
+    }
+    int from = (int) (position - batchStart);
+    return batch.limit(from + (int) Math.min(mostBytes, batchEnd - position)).position(from);
+  }
+
+  private void load(long position, long wantedBytes) throws IOException {
+    long first = position / Region.SEGMENT_BYTES;
+    long start = first * Region.SEGMENT_BYTES;
+    long wantedEnd = Math.min(position + Math.min(wantedBytes, BATCH_BYTES), start + BATCH_BYTES);
+    long end = Math.min(Region.segmentsIn(wantedEnd) * Region.SEGMENT_BYTES, region.lengthBytes());
+    int count = (int) (end - start);
+    batchEnd = batchStart; // Nothing is held until all of it has passed.
+    loadSeals(first, Region.segmentsIn(end));
+    Positional.read(file, batch.clear().limit(count), region.offset() + start);
+    for (int at = 0; at < count; at += Region.SEGMENT_BYTES) {
+      long segment = first + at / Region.SEGMENT_BYTES;
+      crc.reset();
+      crc.update(batch.limit(Math.min(at + Region.SEGMENT_BYTES, count)).position(at));
+      if (region.seal(segment, crc) != seals.getInt((int) (segment - sealsStart) * Integer.BYTES)) {
+        throw new DamagedException(
+            "the segment at byte " + (region.offset() + start + at) + " fails its checksum");
+      }
+    }
+    batchStart = start;
+    batchEnd = end;
+  }
+
+  private void loadSeals(long first, long end) throws IOException {
+    if (first < sealsStart || end > sealsEnd) {
+      long left = Region.segmentsIn(region.lengthBytes()) - first;
+      int count = (int) Math.min(SEALS_BYTES / Integer.BYTES, left);
+      sealsEnd = sealsStart;
+      Positional.read(file, seals.clear().limit(count * Integer.BYTES), region.sealOffset(first));
+      sealsStart = first;
+      sealsEnd = first + count;
+    }
+  }
+}

@@ -1,0 +1,52 @@
+package dev.howdah.agent.format;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.util.zip.CRC32C;
+
+/** Writes one region from start to end, with its seals. Its last byte flushes it. */
+public final class RegionWriter {
+  private static final int BATCH_BYTES = 32 * Region.SEGMENT_BYTES;
+
+  private final FileChannel file;
+  private final Region region;
+  private final ByteBuffer batch;
+  private final CRC32C crc = new CRC32C();
+  private long flushedBytes;
+
+  public RegionWriter(FileChannel file, Region region) {
+    this.file = file;
+    this.region = region;
+    batch = ByteBuffer.allocate((int) Math.min(BATCH_BYTES, region.lengthBytes()));
+  }
+
+  public void write(byte[] bytes, int count) throws IOException {
+    if (count > region.lengthBytes() - flushedBytes - batch.position()) {
+      throw new IllegalArgumentException("more bytes than " + region + " holds");
+    }
+    for (int done = 0; done < count; ) {
+      int step = Math.min(count - done, batch.remaining());
+      batch.put(bytes, done, step);
+      done += step;
+      if (!batch.hasRemaining() || flushedBytes + batch.position() == region.lengthBytes()) {
+        flush();
+      }
+    }
+  }
+
+  private void flush() throws IOException {
+    int count = batch.position();
+    long first = flushedBytes / Region.SEGMENT_BYTES;
+    ByteBuffer seals = ByteBuffer.allocate((int) Region.segmentsIn(count) * Integer.BYTES);
+    for (int at = 0; at < count; at += Region.SEGMENT_BYTES) {
+      crc.reset();
+      crc.update(batch.array(), at, Math.min(Region.SEGMENT_BYTES, count - at));
+      seals.putInt(region.seal(first + at / Region.SEGMENT_BYTES, crc));
+    }
+    Positional.write(file, batch.flip(), region.offset() + flushedBytes);
+    Positional.write(file, seals.flip(), region.sealOffset(first));
+    flushedBytes += count;
+    batch.clear();
+  }
+}

@@ -1,0 +1,35 @@
+package dev.howdah.agent.hadoop;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells a client's read from the DataNode's own. The dataset is asked for the same streams by the
+ * scanner, replication, the balancer, checksums, repair and short-circuit reads, and only the
+ * thread's name says who is asking.
+ */
+public final class ClientThread {
+  private static final String START = "DataXceiver for client ";
+  private static final String READING = " [Sending block ";
+  private static final int LONGEST_NAME = 256;
+
+  private ClientThread() {}
+
+  /** The client that this thread is sending a block to, or null if it does anything else. */
+  public static @Nullable String clientName() {
+    return clientName(Thread.currentThread().getName());
+  }
+
+  static @Nullable String clientName(String threadName) {
+    // From the right, since a client's name can be any text.
+    int operation = threadName.lastIndexOf(" [");
+    if (!threadName.startsWith(START) || !threadName.startsWith(READING, operation)) {
+      return null;
+    }
+    int end = Math.min(threadName.lastIndexOf(" at ", operation), START.length() + LONGEST_NAME);
+    if (end <= START.length()) {
+      return null; // Erasure-code repair reads as a client with no name.
+    }
+    boolean splitsPair = Character.isHighSurrogate(threadName.charAt(end - 1));
+    return threadName.substring(START.length(), splitsPair ? end - 1 : end);
+  }
+}

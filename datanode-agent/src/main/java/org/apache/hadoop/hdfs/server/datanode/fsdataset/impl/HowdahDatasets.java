@@ -1,0 +1,42 @@
+package org.apache.hadoop.hdfs.server.datanode.fsdataset.impl;
+
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hdfs.server.datanode.DataNode;
+import org.apache.hadoop.hdfs.server.datanode.DataStorage;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsDatasetSpi;
+
+/** The way in to {@link HowdahDataset}, which cannot be public. */
+public final class HowdahDatasets {
+  private HowdahDatasets() {}
+
+  /**
+   * Throws unless this Hadoop has each method that the subclass overrides. The JVM would find a
+   * missing one only when it was called, or leave a hook that is never called at all.
+   */
+  public static void checkLinkage() throws ReflectiveOperationException {
+    Class<?> stock = HowdahDataset.class.getSuperclass();
+    var unused =
+        stock.getDeclaredConstructor(DataNode.class, DataStorage.class, Configuration.class);
+    if (!stock.getClassLoader().equals(HowdahDataset.class.getClassLoader())) {
+      throw new IllegalAccessException("Howdah's jar must be on the DataNode's own class path");
+    }
+    for (Method ours : HowdahDataset.class.getDeclaredMethods()) {
+      if (Modifier.isPublic(ours.getModifiers())) {
+        Method theirs = stock.getMethod(ours.getName(), ours.getParameterTypes());
+        if (!theirs.getReturnType().equals(ours.getReturnType())) {
+          throw new NoSuchMethodException(ours.toString());
+        }
+      }
+    }
+  }
+
+  public static FsDatasetSpi<?> create(DataNode dataNode, DataStorage storage, Configuration site)
+      throws IOException {
+    HowdahDataset dataset = new HowdahDataset(dataNode, storage, site);
+    dataset.startAgent(dataNode, storage);
+    return dataset;
+  }
+}

@@ -1,0 +1,190 @@
+package dev.howdah.agent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.howdah.base.SiteKeys;
+import dev.howdah.proto.Access;
+import dev.howdah.proto.Mode;
+import dev.howdah.proto.Tier;
+import java.io.File;
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.hdfs.HdfsConfiguration;
+import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.apache.hadoop.hdfs.server.datanode.DataNode;
+
+/** A real NameNode and one real DataNode with the agent, led by a scripted coordinator. */
+final class Cluster implements AutoCloseable {
+  static final int MIB = 1 << 20;
+  static final int BLOCK_BYTES = 3 * MIB;
+  static final int CAPACITY_BYTES = 13 * MIB;
+
+  private static Cluster shared;
+
+  final ScriptedCoordinator coordinator = new ScriptedCoordinator();
+  final MiniDFSCluster mini;
+  final DistributedFileSystem hdfs;
+  final List<Path> folders;
+  WatchedDisk disk;
+
+  private final Path base =
+      Files.createTempDirectory(Path.of("target").toAbsolutePath(), "cluster");
+  private MiniDFSCluster.DataNodeProperties stopped;
+  private final Configuration dataNodeSite;
+  private int files;
+
+  private Cluster() throws Exception {
+    folders = List.of(base.resolve("dram-a"), base.resolve("dram-b"));
+    Configuration site = site(coordinator.port(), folders);
+    mini = new MiniDFSCluster.Builder(site, base.resolve("dfs").toFile()).build();
+    hdfs = mini.getFileSystem();
+    dataNodeSite = new Configuration(dataNode().getConf());
+    coordinator.pool = mini.getNamesystem().getBlockPoolId();
+    disk = WatchedDisk.under(dataNode());
+    coordinator.lead(Mode.MODE_ACTIVE);
+  }
+
+  /** One for all the tests of a JVM, since starting it takes longer than most of them. */
+  static synchronized Cluster shared() throws Exception {
+    if (shared == null) {
+      shared = new Cluster();
+      Runtime.getRuntime().addShutdownHook(new Thread(shared::close));
+    }
+    return shared;
+  }
+
+  static Configuration site(int coordinatorPort, List<Path> folders) {
+    Configuration site = new HdfsConfiguration();
+    site.set("dfs.datanode.fsdataset.factory", HowdahDatasetFactory.class.getName());
+    site.setInt(SiteKeys.COORDINATOR_PORT.key(), coordinatorPort);
+    site.setInt(SiteKeys.DRAM_CAPACITY.key(), CAPACITY_BYTES);
+    site.set(
+        SiteKeys.DRAM_FOLDERS.key(),
+        folders.stream().map(Path::toString).collect(Collectors.joining(",")));
+    site.setInt("dfs.blocksize", BLOCK_BYTES);
+    site.setInt("dfs.replication", 1);
+    site.set("dfs.heartbeat.interval", "1");
+    site.set("dfs.namenode.redundancy.interval.seconds", "1");
+    site.setInt("dfs.datanode.scan.period.hours", -1);
+    site.setInt("dfs.datanode.max.locked.memory", BLOCK_BYTES);
+    site.setInt("dfs.namenode.path.based.cache.refresh.interval.ms", 500);
+    site.setInt("dfs.cachereport.intervalMsec", 500);
+    // Small enough that a reader who stops holds the DataNode in the middle of a block.
+    site.setInt("dfs.datanode.transfer.socket.send.buffer.size", 128 << 10);
+    // A failed read must fail its test, and not be mended by the client's patience.
+    site.setInt("dfs.client.max.block.acquire.failures", 0);
+    org.apache.hadoop.io.nativeio.NativeIO.POSIX.setCacheManipulator(
+        new org.apache.hadoop.io.nativeio.NativeIO.POSIX.NoMlockCacheManipulator());
+    return site;
+  }
+
+  DataNode dataNode() {
+    return mini.getDataNodes().get(0);
+  }
+
+  TestFile newFile() {
+    return new TestFile(hdfs, "file-" + files++);
+  }
+
+  TestFile write(int bytes) throws IOException {
+    return newFile().overwrite(bytes);
+  }
+
+  TestFile writeAndFill(int bytes) throws IOException {
+    TestFile file = write(bytes);
+    coordinator.fill(file.blockIds());
+    return file;
+  }
+
+  /** Reads a file of one block, and returns the tier that served it. */
+  Tier sourceOf(TestFile file) throws IOException {
+    long blockId = file.blockId();
+    coordinator.accesses.clear();
+    file.verify();
+    Predicate<Access> ours = access -> access.getBlockId() == blockId;
+    Waiting.until("the access", () -> coordinator.accesses.stream().anyMatch(ours));
+    return coordinator.accesses.stream().filter(ours).findFirst().orElseThrow().getTier();
+  }
+
+  List<Path> copyFiles() {
+    List<Path> found = new ArrayList<>();
+    for (Path folder : folders) {
+      File[] listed = folder.resolve(coordinator.hello.getDatanodeUuid()).toFile().listFiles();
+      Stream.ofNullable(listed).flatMap(Arrays::stream).map(File::toPath).forEach(found::add);
+    }
+    return found;
+  }
+
+  Path copyFile(long blockId) {
+    return copyFiles().stream()
+        .filter(file -> file.getFileName().toString().startsWith("blk_" + blockId + "_"))
+        .findAny()
+        .orElseThrow();
+  }
+
+  /** A counter of the running agent, as an operator sees it; 0 if it has never counted. */
+  long counted(String name) throws javax.management.JMException {
+    javax.management.MBeanServer beans =
+        java.lang.management.ManagementFactory.getPlatformMBeanServer();
+    long count = 0;
+    for (javax.management.ObjectName bean :
+        beans.queryNames(
+            new javax.management.ObjectName("howdah.datanode:name=" + name + ",*"), null)) {
+      count += (long) beans.getAttribute(bean, "Count");
+    }
+    return count;
+  }
+
+  void stopDataNode() {
+    stopped = mini.stopDataNode(0);
+    coordinator.awaitHangUp();
+  }
+
+  /** Starts it again with some keys changed, and leaves the agent with no leader. */
+  void startDataNode(Map<String, String> changes) throws Exception {
+    Configuration site = new Configuration(dataNodeSite);
+    changes.forEach(site::set);
+    Field nextSite = stopped.getClass().getDeclaredField("conf");
+    nextSite.setAccessible(true);
+    nextSite.set(stopped, site);
+    mini.restartDataNode(stopped, true);
+    Waiting.until("the DataNode", () -> dataNode().isDatanodeFullyStarted());
+    mini.triggerBlockReports();
+    disk = WatchedDisk.under(dataNode());
+  }
+
+  /** Empties the tier, and checks that nothing has leaked and no replica has been condemned. */
+  void auditAndReset() throws IOException {
+    disk.withFills = step -> {};
+    coordinator.lead(Mode.MODE_ACTIVE);
+    coordinator.evict(List.copyOf(coordinator.copies.keySet()));
+    Waiting.untilAsserted(
+        () -> {
+          assertThat(coordinator.dram().getUsedBytes()).as("bytes held").isZero();
+          assertThat(copyFiles()).isEmpty();
+          assertThat(disk.stillOpen).as("replica files left open").hasValue(0);
+        });
+    assertThat(coordinator.violations).isEmpty();
+    assertThat(mini.getNamesystem().getCorruptReplicaBlocks()).as("corrupt replicas").isZero();
+    coordinator.resync();
+    coordinator.forgetHistory();
+  }
+
+  @Override
+  public void close() {
+    mini.shutdown();
+    coordinator.close();
+    org.apache.hadoop.fs.FileUtil.fullyDelete(base.toFile());
+  }
+}

@@ -1,0 +1,28 @@
+package dev.howdah.agent;
+
+import static org.awaitility.Awaitility.await;
+
+import java.time.Duration;
+import java.util.concurrent.Callable;
+
+/** Waits on a condition, looking often, and for long enough on a loaded machine. */
+final class Waiting {
+  private Waiting() {}
+
+  static void until(String what, Callable<Boolean> condition) {
+    patiently(what).until(condition);
+  }
+
+  static void untilAsserted(org.awaitility.core.ThrowingRunnable assertion) {
+    patiently("an assertion").untilAsserted(assertion);
+  }
+
+  private static org.awaitility.core.ConditionFactory patiently(String what) {
+    return await(what)
+        .pollInSameThread()
+        .dontCatchUncaughtExceptions()
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(5))
+        .atMost(Duration.ofSeconds(45));
+  }
+}
