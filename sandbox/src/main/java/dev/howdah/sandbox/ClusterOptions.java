@@ -2,6 +2,7 @@ package dev.howdah.sandbox;
 
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.hadoop.thirdparty.com.google.common.math.LongMath;
 
 /**
  * What an embedded cluster is made of.
@@ -27,6 +28,11 @@ public record ClusterOptions(
       throw new IllegalArgumentException("dramBytes must not be negative, but was " + dramBytes);
     }
     site = Map.copyOf(site);
+  }
+
+  /** The capacity of all tiers of all workers. */
+  long tierBytes() {
+    return LongMath.saturatedMultiply(dramBytes, workers);
   }
 
   public ClusterOptions withWorkers(int count) {

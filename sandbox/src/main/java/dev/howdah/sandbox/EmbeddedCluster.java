@@ -43,7 +43,7 @@ public final class EmbeddedCluster implements Closeable {
   private EmbeddedCluster(Path folder, ClusterOptions options) throws IOException {
     this.folder = folder;
     this.options = options;
-    layout = Layout.claim(folder);
+    layout = Layout.claim(folder, options.tierBytes());
     SiteFiles.write(layout, options);
     site = SiteFiles.load(layout.home());
     rest = new RestClient(httpUri());
@@ -228,6 +228,7 @@ public final class EmbeddedCluster implements Closeable {
   /** Stops every daemon, and keeps data and tiers for a later {@link #start}. */
   public void stop() {
     IOUtils.closeStream(yarn);
+    Containers.killAllOf(layout.home());
     IOUtils.closeStream(fileSystem);
     fileSystem = null;
     IOUtils.closeStream(hdfs);

@@ -36,7 +36,7 @@ final class Layout {
   }
 
   /** Paths are derived from the id, so that no stored text can point a deletion elsewhere. */
-  record Stored(int version, UUID id, Map<Port, Integer> ports) {}
+  record Stored(int version, UUID id, boolean tiersInMemory, Map<Port, Integer> ports) {}
 
   private static final int VERSION = 1;
   private static final String FILE = "layout.json";
@@ -56,10 +56,13 @@ final class Layout {
   }
 
   /** Reads the folder's layout or chooses one, and makes what it needs outside the folder. */
-  static Layout claim(Path folder) throws IOException {
+  static Layout claim(Path folder, long tierBytes) throws IOException {
     Path file = folder.resolve(FILE);
     if (!Files.exists(file)) {
-      Folders.replace(file, Json.write(new Stored(VERSION, UUID.randomUUID(), freePorts())));
+      boolean inMemory =
+          Files.isWritable(SHARED_MEMORY) && SHARED_MEMORY.toFile().getUsableSpace() >= tierBytes;
+      Folders.replace(
+          file, Json.write(new Stored(VERSION, UUID.randomUUID(), inMemory, freePorts())));
     }
     Layout layout = read(folder);
     if (!layout.home().equals(layout.folder)) {
@@ -74,10 +77,14 @@ final class Layout {
     return layout;
   }
 
-  /** Removes the tiers, and whatever else {@link #claim} made outside the folder. */
+  /**
+   * Removes leftover containers, the tiers, and whatever else {@link #claim} made outside the
+   * folder.
+   */
   static void release(Path folder) throws IOException {
     if (Files.exists(folder.resolve(FILE))) {
       Layout layout = read(folder);
+      Containers.killAllOf(layout.home());
       Folders.delete(layout.tiers());
       Files.deleteIfExists(layout.alias());
     }
@@ -97,7 +104,7 @@ final class Layout {
   }
 
   Path tiers() {
-    return Files.isDirectory(SHARED_MEMORY) && Files.isWritable(SHARED_MEMORY)
+    return stored.tiersInMemory()
         ? SHARED_MEMORY.resolve("howdah-" + stored.id())
         : home().resolve("tiers");
   }

@@ -13,8 +13,8 @@ final class TaskLibraries {
   private static final Pattern LEFT_OUT =
       Pattern.compile(
           "(howdah-(?!jobs|.*-jobs)|hadoop-hdfs-\\d|hadoop-yarn-server-(resourcemanager|application)"
-              + "|hadoop-mapreduce-client-hs|netty-|zookeeper|curator-|mssql|HikariCP|ehcache"
-              + "|leveldbjni|jsch|jline|picocli|junit-|assertj|archunit|awaitility|byte-buddy).*");
+              + "|hadoop-mapreduce-client-hs|netty-.*(native|dns)|zookeeper|curator-|mssql|HikariCP|ehcache"
+              + "|jsch|jline|picocli|junit-|assertj|archunit|awaitility|byte-buddy).*");
 
   private TaskLibraries() {}
 

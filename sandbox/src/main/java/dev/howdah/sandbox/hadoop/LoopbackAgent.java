@@ -16,12 +16,23 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>MapReduce's shuffle handler, and the three servers of its application master, bind the
  * wildcard address, and no key changes that. A sandbox checks no passwords, so it must not be
- * reachable from the network. This is no part of the jars that ship.
+ * reachable from the network.
+ *
+ * <p>A NodeManager names itself by a reverse lookup, which on one address would make every worker
+ * "localhost". Here it keeps the name in its site file. None of this is in the jars that ship.
  */
 public final class LoopbackAgent implements ClassFileTransformer {
   private static final String SERVER_SOCKET = "sun/nio/ch/ServerSocketChannelImpl";
   private static final String MASTER_CONTEXT =
       "org/apache/hadoop/mapreduce/v2/app/MRAppMaster$RunningAppContext";
+  private static final String CONTAINER_MANAGER =
+      "org/apache/hadoop/yarn/server/nodemanager/containermanager/ContainerManagerImpl";
+  private static final String NAME_AS_CONFIGURED =
+      """
+      if ($2 != null) {
+        return org.apache.hadoop.yarn.api.records.NodeId.newInstance($2, $1.getPort());
+      }
+      """;
   private static final String WILDCARD_TO_LOOPBACK =
       """
       if ($1 instanceof java.net.InetSocketAddress) {
@@ -57,7 +68,9 @@ public final class LoopbackAgent implements ClassFileTransformer {
       @Nullable Class<?> redefined,
       @Nullable ProtectionDomain domain,
       byte[] original) {
-    if (!SERVER_SOCKET.equals(name) && !MASTER_CONTEXT.equals(name)) {
+    if (!SERVER_SOCKET.equals(name)
+        && !MASTER_CONTEXT.equals(name)
+        && !CONTAINER_MANAGER.equals(name)) {
       return null;
     }
     try {
@@ -66,6 +79,8 @@ public final class LoopbackAgent implements ClassFileTransformer {
       if (SERVER_SOCKET.equals(name)) {
         CtClass[] parameters = {pool.get("java.net.SocketAddress"), CtClass.intType};
         type.getDeclaredMethod("bind", parameters).insertBefore(WILDCARD_TO_LOOPBACK);
+      } else if (CONTAINER_MANAGER.equals(name)) {
+        type.getDeclaredMethod("buildNodeId").insertBefore(NAME_AS_CONFIGURED);
       } else {
         // The name that the master gives to clients, who may not know the workers' names.
         type.getDeclaredMethod("getNMHostname").setBody("return \"localhost\";");
