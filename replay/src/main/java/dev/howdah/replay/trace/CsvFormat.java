@@ -218,9 +218,13 @@ public final class CsvFormat extends Format {
   }
 
   private static String cell(List<String> cells, int column) {
-    return column >= 0 && column < cells.size()
-        ? cells.get(column).replace('\u00a0', ' ').strip()
-        : "";
+    if (column < 0 || column >= cells.size()) {
+      return "";
+    }
+    String cell = cells.get(column).replace('\u00a0', ' ').strip();
+    // The parser leaves the quotes on a cell that has a space before it.
+    boolean quoted = cell.length() > 1 && cell.startsWith("\"") && cell.endsWith("\"");
+    return quoted ? cell.substring(1, cell.length() - 1) : cell;
   }
 
   private static boolean spansLines(String cell) {
@@ -242,7 +246,6 @@ public final class CsvFormat extends Format {
         .allowExtraFields(true)
         .allowMissingFields(true)
         .allowExtraCharsAfterClosingQuote(true)
-        .trimWhitespacesAroundQuotes(true)
         .maxBufferSize(Source.LONGEST_LINE)
         .ofCsvRecord(text);
   }
