@@ -8,6 +8,7 @@ import dev.howdah.base.SiteKeys;
 import dev.howdah.proto.Hello;
 import dev.howdah.proto.Loss.Reason;
 import dev.howdah.proto.Tier;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -45,6 +46,7 @@ public final class Agent implements AutoCloseable {
   private final ScheduledExecutorService linkThread = thread("link");
   private final ScheduledExecutorService upkeepThread = thread("upkeep");
   private final ScheduledExecutorService unlinkThread = thread("unlink");
+  private final ScheduledExecutorService lookupThread = thread("lookup");
   private final Pools pools;
   private final ReadPath reads;
   private final Filler filler;
@@ -95,7 +97,7 @@ public final class Agent implements AutoCloseable {
     every(PROBE, upkeepThread, "probe", () -> upkeep.probe(filler.isBusy()));
     every(SWEEP, upkeepThread, "sweep", upkeep::sweep);
     every(TICK, linkThread, "report", links::tick);
-    every(SWEEP, linkThread, "dial", this::dial);
+    every(SWEEP, lookupThread, "dial", this::dial);
   }
 
   public ReadPath reads() {
@@ -111,7 +113,7 @@ public final class Agent implements AutoCloseable {
           Pool pool = pools.named(id);
           pool.attach();
           once(upkeepThread, "recovery", () -> upkeep.admit(pool));
-          once(linkThread, "dial", this::dial);
+          once(lookupThread, "dial", this::dial);
         });
   }
 
@@ -147,7 +149,8 @@ public final class Agent implements AutoCloseable {
     once(linkThread, "close", links::close);
     once(upkeepThread, "rank", upkeep::saveRanks);
     long deadlineNanos = System.nanoTime() + CLOSE_WAIT.toNanos();
-    List<ExecutorService> all = List.of(filler.threads(), linkThread, upkeepThread, unlinkThread);
+    List<ExecutorService> all =
+        List.of(filler.threads(), linkThread, upkeepThread, unlinkThread, lookupThread);
     try {
       for (ExecutorService threads : all) {
         threads.shutdown();
@@ -158,8 +161,10 @@ public final class Agent implements AutoCloseable {
     }
   }
 
+  /** Not on the link thread, since listing the NameNodes looks their names up. */
   private void dial() {
-    links.dial(Coordinators.all(site.get()));
+    List<InetSocketAddress> coordinators = Coordinators.all(site.get());
+    once(linkThread, "dial", () -> links.dial(coordinators));
   }
 
   private void withPool(String id, Consumer<Pool> action) {

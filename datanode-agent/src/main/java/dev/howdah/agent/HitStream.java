@@ -31,13 +31,12 @@ final class HitStream extends SenderStream {
   }
 
   private final Room room;
-  private final long lengthBytes;
+  private final Region region;
   private final Buffers buffers;
   private final Owner owner;
   private @Nullable ByteBuffer buffer;
   private @Nullable RegionReader reader;
   private @Nullable InputStream disk;
-  private final Region region;
   private boolean doubted;
   private long offset;
   private long bytesFromCopy;
@@ -49,7 +48,6 @@ final class HitStream extends SenderStream {
     super(room.file().toFile());
     this.room = room;
     this.region = region;
-    this.lengthBytes = region.lengthBytes();
     this.offset = offset;
     this.buffers = buffers;
     this.owner = owner;
@@ -62,13 +60,13 @@ final class HitStream extends SenderStream {
 
   @Override
   protected long size() {
-    return lengthBytes;
+    return region.lengthBytes();
   }
 
   @Override
   public int read(byte[] into, int start, int count) throws IOException {
     Objects.checkFromIndexSize(start, count, into.length);
-    if (count == 0 || offset >= lengthBytes) {
+    if (count == 0 || offset >= region.lengthBytes()) {
       return count == 0 ? 0 : -1;
     }
     // A buffering caller asks for more than it will use, so only its first byte is sure.
@@ -79,7 +77,7 @@ final class HitStream extends SenderStream {
       checked.get(into, start, read);
       bytesFromCopy += read;
     } else {
-      read = disk(offset).read(into, start, (int) Math.min(count, lengthBytes - offset));
+      read = disk(offset).read(into, start, (int) Math.min(count, region.lengthBytes() - offset));
       bytesFromDisk += Math.max(0, read);
     }
     offset += Math.max(0, read);
@@ -88,7 +86,7 @@ final class HitStream extends SenderStream {
 
   @Override
   public long skip(long count) throws IOException {
-    long skipped = Math.max(0, Math.min(count, lengthBytes - offset));
+    long skipped = Math.max(0, Math.min(count, region.lengthBytes() - offset));
     if (disk != null) {
       disk.skipNBytes(skipped);
     }
@@ -98,7 +96,7 @@ final class HitStream extends SenderStream {
 
   @Override
   protected long send(long from, long count, WritableByteChannel target) throws IOException {
-    if (count <= 0 || from >= lengthBytes) {
+    if (count <= 0 || from >= region.lengthBytes()) {
       return 0;
     }
     ByteBuffer checked = checked(from, count, count);

@@ -130,7 +130,9 @@ final class Pool {
 
   void dropAll(Reason reason) {
     cancelFills(reason);
-    copies.values().forEach(copy -> retire(copy, reason));
+    if (!copies.isEmpty()) { // An emptied map keeps its table, and is as slow to walk as ever.
+      copies.values().forEach(copy -> retire(copy, reason));
+    }
   }
 
   void cancelFills(Reason reason) {

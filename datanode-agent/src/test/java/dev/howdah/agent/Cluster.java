@@ -8,24 +8,36 @@ import dev.howdah.proto.Mode;
 import dev.howdah.proto.Tier;
 import java.io.File;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.lang.reflect.Field;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javax.management.JMException;
+import javax.management.MBeanServer;
+import javax.management.ObjectName;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
+import org.apache.hadoop.hdfs.server.datanode.ReplicaInfo;
+import org.apache.hadoop.io.nativeio.NativeIO;
 
 /** A real NameNode and one real DataNode with the agent, led by a scripted coordinator. */
-final class Cluster implements AutoCloseable {
+final class Cluster {
   static final int MIB = 1 << 20;
   static final int BLOCK_BYTES = 3 * MIB;
   static final int CAPACITY_BYTES = 13 * MIB;
@@ -38,13 +50,13 @@ final class Cluster implements AutoCloseable {
   final List<Path> folders;
   WatchedDisk disk;
 
-  private final Path base =
-      Files.createTempDirectory(Path.of("target").toAbsolutePath(), "cluster");
+  private final Path base = Path.of("target", "cluster").toAbsolutePath();
   private MiniDFSCluster.DataNodeProperties stopped;
   private final Configuration dataNodeSite;
   private int files;
 
   private Cluster() throws Exception {
+    FileUtil.fullyDelete(base.toFile());
     folders = List.of(base.resolve("dram-a"), base.resolve("dram-b"));
     Configuration site = site(coordinator.port(), folders);
     mini = new MiniDFSCluster.Builder(site, base.resolve("dfs").toFile()).build();
@@ -55,11 +67,12 @@ final class Cluster implements AutoCloseable {
     coordinator.lead(Mode.MODE_ACTIVE);
   }
 
-  /** One for all the tests of a JVM, since starting it takes longer than most of them. */
+  /**
+   * One for all tests, since it takes longer to start than most do to run. It ends with the JVM.
+   */
   static synchronized Cluster shared() throws Exception {
     if (shared == null) {
       shared = new Cluster();
-      Runtime.getRuntime().addShutdownHook(new Thread(shared::close));
     }
     return shared;
   }
@@ -84,8 +97,7 @@ final class Cluster implements AutoCloseable {
     site.setInt("dfs.datanode.transfer.socket.send.buffer.size", 128 << 10);
     // A failed read must fail its test, and not be mended by the client's patience.
     site.setInt("dfs.client.max.block.acquire.failures", 0);
-    org.apache.hadoop.io.nativeio.NativeIO.POSIX.setCacheManipulator(
-        new org.apache.hadoop.io.nativeio.NativeIO.POSIX.NoMlockCacheManipulator());
+    NativeIO.POSIX.setCacheManipulator(new NativeIO.POSIX.NoMlockCacheManipulator());
     return site;
   }
 
@@ -133,14 +145,45 @@ final class Cluster implements AutoCloseable {
         .orElseThrow();
   }
 
+  /** What the tier's files take, with those unlinked but open where the system can list them. */
+  long realBytes() throws IOException {
+    Map<Object, Long> sizeByFile = new HashMap<>();
+    List<Path> files = copyFiles();
+    for (File descriptor :
+        Objects.requireNonNullElse(new File("/proc/self/fd").listFiles(), new File[0])) {
+      try {
+        if (Files.readSymbolicLink(descriptor.toPath()).toString().startsWith(base + "/dram")) {
+          files.add(descriptor.toPath());
+        }
+      } catch (NoSuchFileException closed) {
+        // It holds nothing now.
+      }
+    }
+    for (Path file : files) {
+      try {
+        BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+        if (attributes.isRegularFile()) {
+          sizeByFile.put(attributes.fileKey(), attributes.size());
+        }
+      } catch (NoSuchFileException gone) {
+        // It holds nothing now.
+      }
+    }
+    return sizeByFile.values().stream().mapToLong(Long::longValue).sum();
+  }
+
+  @SuppressWarnings("deprecation") // There is no other way to the DataNode's own record.
+  ReplicaInfo replica(ExtendedBlock block) {
+    return (ReplicaInfo)
+        dataNode().getFSDataset().getReplica(block.getBlockPoolId(), block.getBlockId());
+  }
+
   /** A counter of the running agent, as an operator sees it; 0 if it has never counted. */
-  long counted(String name) throws javax.management.JMException {
-    javax.management.MBeanServer beans =
-        java.lang.management.ManagementFactory.getPlatformMBeanServer();
+  long counted(String name) throws JMException {
+    MBeanServer beans = ManagementFactory.getPlatformMBeanServer();
     long count = 0;
-    for (javax.management.ObjectName bean :
-        beans.queryNames(
-            new javax.management.ObjectName("howdah.datanode:name=" + name + ",*"), null)) {
+    for (ObjectName bean :
+        beans.queryNames(new ObjectName("howdah.datanode:name=" + name + ",*"), null)) {
       count += (long) beans.getAttribute(bean, "Count");
     }
     return count;
@@ -164,6 +207,11 @@ final class Cluster implements AutoCloseable {
     disk = WatchedDisk.under(dataNode());
   }
 
+  void restartDataNode(Map<String, String> changes) throws Exception {
+    stopDataNode();
+    startDataNode(changes);
+  }
+
   /** Empties the tier, and checks that nothing has leaked and no replica has been condemned. */
   void auditAndReset() throws IOException {
     disk.withFills = step -> {};
@@ -179,12 +227,5 @@ final class Cluster implements AutoCloseable {
     assertThat(mini.getNamesystem().getCorruptReplicaBlocks()).as("corrupt replicas").isZero();
     coordinator.resync();
     coordinator.forgetHistory();
-  }
-
-  @Override
-  public void close() {
-    mini.shutdown();
-    coordinator.close();
-    org.apache.hadoop.fs.FileUtil.fullyDelete(base.toFile());
   }
 }

@@ -8,13 +8,14 @@ import java.util.Arrays;
 import java.util.List;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
 import org.apache.hadoop.hdfs.protocol.LocatedBlock;
 
 /** A file in HDFS whose every byte is a function of its name, its version and the offset. */
 final class TestFile {
-  final org.apache.hadoop.fs.Path path;
+  final Path path;
 
   private final DistributedFileSystem hdfs;
   private byte[] content = new byte[0];
@@ -22,7 +23,7 @@ final class TestFile {
 
   TestFile(DistributedFileSystem hdfs, String name) {
     this.hdfs = hdfs;
-    path = new org.apache.hadoop.fs.Path("/" + name);
+    path = new Path("/" + name);
   }
 
   int length() {

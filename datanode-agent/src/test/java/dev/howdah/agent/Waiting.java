@@ -4,6 +4,8 @@ import static org.awaitility.Awaitility.await;
 
 import java.time.Duration;
 import java.util.concurrent.Callable;
+import org.awaitility.core.ConditionFactory;
+import org.awaitility.core.ThrowingRunnable;
 
 /** Waits on a condition, looking often, and for long enough on a loaded machine. */
 final class Waiting {
@@ -13,11 +15,11 @@ final class Waiting {
     patiently(what).until(condition);
   }
 
-  static void untilAsserted(org.awaitility.core.ThrowingRunnable assertion) {
+  static void untilAsserted(ThrowingRunnable assertion) {
     patiently("an assertion").untilAsserted(assertion);
   }
 
-  private static org.awaitility.core.ConditionFactory patiently(String what) {
+  private static ConditionFactory patiently(String what) {
     return await(what)
         .pollInSameThread()
         .dontCatchUncaughtExceptions()

@@ -5,6 +5,8 @@ import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.lang.reflect.Field;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
@@ -20,6 +22,7 @@ final class WatchedDisk extends FileIoProvider {
   }
 
   final AtomicInteger opens = new AtomicInteger();
+  final Set<String> openers = ConcurrentHashMap.newKeySet();
   final AtomicInteger stillOpen = new AtomicInteger();
   volatile Interference withFills = step -> {};
 
@@ -80,6 +83,9 @@ final class WatchedDisk extends FileIoProvider {
           }
         };
     opens.incrementAndGet();
+    if (part.equals("data")) {
+      openers.add(Thread.currentThread().getName());
+    }
     stillOpen.incrementAndGet();
     in.getChannel().position(offset);
     return in;

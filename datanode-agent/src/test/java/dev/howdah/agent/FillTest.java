@@ -1,0 +1,145 @@
+package dev.howdah.agent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.howdah.agent.WatchedDisk.Interference;
+import dev.howdah.proto.Change;
+import dev.howdah.proto.Loss.Reason;
+import dev.howdah.proto.Tier;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.LongStream;
+import org.apache.hadoop.fs.FileUtil;
+import org.junit.jupiter.api.Test;
+
+class FillTest extends OnCluster {
+  private static final List<String> STEPS =
+      List.of("open meta", "read meta", "open data", "read data", "close data", "close meta");
+
+  @Test
+  void corruptReplicaIsNotCopied() throws Exception {
+    TestFile file = cluster.write(MIB + 7);
+    Path replica = Path.of(cluster.replica(file.block()).getBlockURI());
+    flipByte(replica, MIB + 6);
+    assertThat(coordinator.tryFill(file.blockId()).getFillFailed().getReason())
+        .isEqualTo(Reason.REASON_CORRUPT);
+    assertThat(cluster.copyFiles()).isEmpty();
+
+    flipByte(replica, MIB + 6);
+    coordinator.fill(file.blockIds());
+  }
+
+  @Test
+  void fillsThatFailAtEachStepLeakNothing() throws Exception {
+    List<Long> blockIds = new ArrayList<>();
+    TestFile file = null;
+    for (int i = 0; i < 20; i++) {
+      file = cluster.write(i == 0 ? 200_000 : 2000);
+      blockIds.add(file.blockId());
+    }
+    long threads = howdahThreads();
+    List<Interference> faults =
+        List.of(
+            step -> {
+              throw new IOException(step);
+            },
+            step -> {
+              throw new IllegalStateException(step);
+            },
+            step -> {
+              throw new OutOfMemoryError(step);
+            });
+    for (String failing : STEPS) {
+      for (Interference fault : faults) {
+        cluster.disk.withFills =
+            step -> {
+              if (step.equals(failing)) {
+                fault.before(step);
+              }
+            };
+        for (int round = 0; round < 3; round++) {
+          assertThat(coordinator.tryFill(blockIds, 0.5f))
+              .as(failing)
+              .allMatch(answer -> answer.getFillFailed().getReason() == Reason.REASON_IO_ERROR);
+        }
+      }
+    }
+    assertThat(coordinator.dram().getUsedBytes()).isZero();
+    assertThat(cluster.realBytes()).isZero();
+    assertThat(cluster.disk.stillOpen).hasValue(0);
+    assertThat(howdahThreads()).isLessThanOrEqualTo(threads + 1); // One starts at the first unlink.
+
+    cluster.disk.withFills = step -> {};
+    coordinator.fill(blockIds);
+    assertThat(cluster.sourceOf(file)).isEqualTo(Tier.TIER_DRAM);
+  }
+
+  @Test
+  void everyOrderIsAnsweredAndAnEvictionCancelsAFill() throws Exception {
+    TestFile file = cluster.write(MIB);
+    List<Long> block = file.blockIds();
+    AtomicBoolean held = holdFills();
+    coordinator.order(List.of(), block, 0.5f);
+    coordinator.order(List.of(), block, 0.5f);
+    Waiting.until("the fill's start", () -> coordinator.dram().getUsedBytes() > 0);
+    assertThat(cluster.sourceOf(file))
+        .as("a read does not wait for the fill")
+        .isEqualTo(Tier.TIER_NONE);
+    coordinator.order(block, block, 0.5f);
+    assertThat(coordinator.awaitAnswers(0, 2))
+        .allMatch(answer -> answer.getFillFailed().getReason() == Reason.REASON_EVICTED);
+    held.set(false);
+
+    assertThat(coordinator.awaitAnswers(2, 1)).allMatch(Change::hasFilled);
+    assertThat(coordinator.tryFill(block, 0.75f).get(0).getFilled().getAffinity()).isEqualTo(0.75f);
+    Waiting.until("one file", () -> cluster.copyFiles().size() == 1);
+    assertThat(cluster.sourceOf(file)).isEqualTo(Tier.TIER_DRAM);
+  }
+
+  @Test
+  void ordersPastTheQueueAreRefusedAtOnce() throws Exception {
+    List<Long> running = cluster.write(BLOCK_BYTES + 1).blockIds();
+    AtomicBoolean held = holdFills();
+    coordinator.order(List.of(), running, 0.5f);
+    Waiting.until("both fills' start", () -> cluster.copyFiles().size() == 2);
+    coordinator.order(
+        List.of(), LongStream.rangeClosed(1, Filler.MOST_WAITING + 10).boxed().toList(), 0.5f);
+    assertThat(coordinator.awaitAnswers(0, 10))
+        .allMatch(answer -> answer.getFillFailed().getReason() == Reason.REASON_BUSY);
+    held.set(false);
+
+    assertThat(coordinator.awaitAnswers(10, Filler.MOST_WAITING + 2))
+        .filteredOn(answer -> answer.getFillFailed().getReason() == Reason.REASON_STALE)
+        .hasSize(Filler.MOST_WAITING);
+  }
+
+  @Test
+  void removedFolderIsMadeAgain() throws Exception {
+    TestFile file = cluster.write(1000);
+    cluster.folders.forEach(folder -> FileUtil.fullyDelete(folder.toFile()));
+    Waiting.until("a fill", () -> coordinator.tryFill(file.blockId()).hasFilled());
+    assertThat(cluster.sourceOf(file)).isEqualTo(Tier.TIER_DRAM);
+    Waiting.until(
+        "the capacity", () -> coordinator.dram().getCapacityBytes() == Cluster.CAPACITY_BYTES);
+  }
+
+  private AtomicBoolean holdFills() {
+    AtomicBoolean held = new AtomicBoolean(true);
+    cluster.disk.withFills =
+        step -> {
+          if (step.equals("read data")) {
+            Waiting.until("the test", () -> !held.get());
+          }
+        };
+    return held;
+  }
+
+  private static long howdahThreads() {
+    return Thread.getAllStackTraces().keySet().stream()
+        .filter(thread -> thread.getName().startsWith("howdah-"))
+        .count();
+  }
+}

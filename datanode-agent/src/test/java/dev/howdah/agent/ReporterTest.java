@@ -1,0 +1,145 @@
+package dev.howdah.agent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.howdah.agent.format.CopyHeader;
+import dev.howdah.agent.format.Rank;
+import dev.howdah.agent.format.ReplicaVersion;
+import dev.howdah.agent.tier.FileTier;
+import dev.howdah.base.Faults;
+import dev.howdah.link.Limits;
+import dev.howdah.proto.Access;
+import dev.howdah.proto.AgentMessage;
+import dev.howdah.proto.Change;
+import dev.howdah.proto.Contents;
+import dev.howdah.proto.Loss;
+import dev.howdah.proto.Report;
+import dev.howdah.proto.Tier;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ReporterTest {
+  private static final long SECOND = Duration.ofSeconds(1).toNanos();
+
+  private final SimpleMeterRegistry registry = new SimpleMeterRegistry();
+  private final Pool pool = new Pool("BP-1", new Meters(registry));
+  private final List<AgentMessage> sent = new ArrayList<>();
+  private int willTake = Integer.MAX_VALUE;
+  private FileTier tier;
+  private Reporter reporter;
+
+  @BeforeEach
+  void start(@TempDir Path folder) {
+    tier = new FileTier(Tier.TIER_DRAM, 1 << 20, List.of(folder), "uuid", new Faults(registry));
+    assertThat(tier.recover()).isEmpty();
+    reporter = new Reporter(pool, List.of(tier));
+    pool.attach();
+    pool.markRecovered();
+    reporter.follow(
+        new Reporter.Leader() {
+          @Override
+          public boolean isReady() {
+            return sent.size() < willTake;
+          }
+
+          @Override
+          public void send(AgentMessage.Builder message) {
+            sent.add(message.build());
+          }
+        });
+  }
+
+  @Test
+  void contentsGoInPagesAndChangesWaitBehindThem() {
+    int copies = 2 * Reporter.COPIES_PER_PAGE + 1;
+    for (long id = 0; id < copies; id++) {
+      ReplicaVersion replica = new ReplicaVersion(pool.id(), id, 1, 1);
+      pool.copies()
+          .put(
+              id,
+              new Copy(
+                  new CopyHeader(replica, new byte[7], 4),
+                  new Rank(1, 1, 0),
+                  tier.reserve(replica, 1)));
+    }
+    reporter.note(removal(-1));
+    willTake = 1;
+    reporter.flush(0);
+    assertThat(sent).hasSize(1);
+    reporter.note(removal(5));
+    willTake = Integer.MAX_VALUE;
+    reporter.flush(0);
+
+    List<Contents> pages = sent.subList(0, 3).stream().map(AgentMessage::getContents).toList();
+    assertThat(pages).extracting(Contents::getFirstPage).containsExactly(true, false, false);
+    assertThat(pages).extracting(Contents::getLastPage).containsExactly(false, false, true);
+    assertThat(pages).extracting(Contents::getTiersCount).containsExactly(1, 0, 0);
+    assertThat(
+            pages.stream()
+                .flatMap(page -> page.getCopiesList().stream())
+                .map(dev.howdah.proto.Copy::getBlockId)
+                .distinct()
+                .count())
+        .isEqualTo(copies);
+    assertThat(sent.get(3).getReport().getChangesList()).containsExactly(removal(5));
+  }
+
+  @Test
+  void contentsWaitForRecovery() {
+    pool.attach();
+    reporter.flush(0);
+    assertThat(sent).isEmpty();
+    pool.markRecovered();
+    reporter.flush(0);
+    assertThat(sent).singleElement().matches(AgentMessage::hasContents);
+  }
+
+  @Test
+  void idleAgentReportsEveryTwoSeconds() {
+    for (long now = 0; now <= 6 * SECOND; now += SECOND / 40) {
+      reporter.flush(now);
+    }
+    assertThat(sent.stream().filter(AgentMessage::hasReport)).hasSize(3);
+  }
+
+  @Test
+  void tooManyChangesForAFrozenLeaderBecomeFreshContents() {
+    reporter.flush(0);
+    sent.clear();
+    for (int id = 0; id <= Reporter.MOST_WAITING_CHANGES; id++) {
+      reporter.note(removal(id));
+    }
+    reporter.flush(0);
+    assertThat(sent).singleElement().matches(message -> message.getContents().getFirstPage());
+  }
+
+  @Test
+  void accessesBeyondTheQueueOrTooOldAreCountedAndTheirBytesKept() {
+    Access largest = Access.newBuilder().setReadBytes(10).setClient("象".repeat(256)).build();
+    int accesses = AccessLog.CAPACITY + 100;
+    for (int i = 0; i < accesses; i++) {
+      pool.accesses().record(largest, 3, i < 50 ? 0 : 3600 * SECOND);
+    }
+    while (!pool.accesses().isEmpty()) {
+      reporter.flush(3600 * SECOND);
+    }
+    List<Report> reports = sent.stream().map(AgentMessage::getReport).toList();
+    assertThat(reports.stream().mapToLong(Report::getDroppedAccesses).sum()).isEqualTo(150);
+    assertThat(reports.stream().mapToLong(Report::getAccessesCount).sum())
+        .isEqualTo(accesses - 150);
+    assertThat(reports.stream().mapToLong(Report::getHitBytes).sum()).isEqualTo(3L * accesses);
+    assertThat(reports.stream().mapToLong(Report::getMissBytes).sum()).isEqualTo(7L * accesses);
+    assertThat(sent.stream().mapToInt(AgentMessage::getSerializedSize).max().orElseThrow())
+        .isLessThan(Limits.MESSAGE_BYTES);
+  }
+
+  private static Change removal(long blockId) {
+    return Change.newBuilder().setRemoved(Loss.newBuilder().setBlockId(blockId)).build();
+  }
+}
