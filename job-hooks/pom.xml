@@ -33,6 +33,13 @@
       <version>${hadoop.version}</version>
       <scope>provided</scope>
     </dependency>
+    <!-- Maven would pick Avro's version, which is too old for Hadoop's jackson-databind. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>2.18.6</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

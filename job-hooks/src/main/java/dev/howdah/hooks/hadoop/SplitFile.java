@@ -58,11 +58,13 @@ public final class SplitFile {
         readCombined(in, task, ranges);
         break;
       case "org.apache.hadoop.mapreduce.lib.input.TaggedInputSplit":
-      case "org.apache.hadoop.mapred.lib.TaggedInputSplit":
         String wrapped = text(in);
         text(in); // The input format.
         text(in); // The mapper.
         readSplit(wrapped, in, task, ranges);
+        break;
+      case "org.apache.hadoop.mapred.lib.TaggedInputSplit":
+        readSplit(text(in), in, task, ranges);
         break;
       default:
         break;
