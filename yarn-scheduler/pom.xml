@@ -58,5 +58,12 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+    <!-- The ResourceManager needs this at run time, but declares it as provided. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-yarn-server-timelineservice</artifactId>
+      <version>${hadoop.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
