@@ -58,7 +58,7 @@ public final class Dialer<I, O extends MessageLite> implements AutoCloseable {
             .proxyDetector(target -> null) // A daemon's HTTPS proxy is for the outside world.
             .disableRetry()
             .disableServiceConfigLookUp()
-            .executor(executor)
+            .executor(this::runUnlessStopped)
             .maxInboundMessageSize(Limits.MESSAGE_BYTES)
             .keepAliveTime(Limits.KEEP_ALIVE.toMillis(), TimeUnit.MILLISECONDS)
             .keepAliveTimeout(Limits.KEEP_ALIVE.toMillis(), TimeUnit.MILLISECONDS)
@@ -83,6 +83,15 @@ public final class Dialer<I, O extends MessageLite> implements AutoCloseable {
   @Override
   public void close() {
     channel.shutdownNow();
+  }
+
+  /** A rejection would break off gRPC's own shutdown, and leave the connection open. */
+  private void runUnlessStopped(Runnable callback) {
+    try {
+      executor.execute(callback);
+    } catch (RejectedExecutionException stopping) {
+      LOG.debug("Dropped a callback from {}, since the plugin has stopped", address);
+    }
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // A failed call reports through its observer.

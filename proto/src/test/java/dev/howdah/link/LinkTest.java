@@ -70,6 +70,13 @@ class LinkTest {
   }
 
   @Test
+  void closingEndsTheStreamEvenIfTheExecutorHasStopped() {
+    agentThread.shutdownNow();
+    dialer.close();
+    await().until(() -> accepted.get(0).closings == 1);
+  }
+
+  @Test
   void faultInAConversationEndsOnlyItsStream() {
     onAgentMessage =
         message -> {
