@@ -3,7 +3,7 @@ package dev.howdah.policy.schedule;
 /**
  * One chance for a job to launch one task on one node.
  *
- * @param heartbeat any number that changes when the node reports again
+ * @param heartbeat any number that grows when the node reports again
  * @param hasRoom false if the job could only reserve the node
  * @param cachedShare R, the share of the job's pending tasks whose input is cached anywhere
  * @param clusterNodes how many heartbeats make one round

@@ -99,7 +99,8 @@ public final class SkipRule {
 
   private Heartbeat heartbeatOf(Offer offer) {
     Heartbeat latest = latestHeartbeats.get(offer.node());
-    if (latest == null || latest.number != offer.heartbeat()) {
+    // Not "differs": of two scheduler threads, the one that read the older number may come second.
+    if (latest == null || latest.number < offer.heartbeat()) {
       latest = new Heartbeat(offer.heartbeat());
       latestHeartbeats.put(offer.node(), latest);
     }

@@ -101,6 +101,16 @@ class SkipRuleTest {
   }
 
   @Test
+  void lateOfferFromAnEarlierHeartbeatDoesNotRenewTheCap() {
+    Offer earlier = next(CACHE, true, 1);
+    Offer later = next(CACHE, true, 1);
+    take(later);
+    take(later);
+    assertThat(take(earlier)).isFalse();
+    assertThat(take(later)).isFalse();
+  }
+
+  @Test
   void disabledRuleTakesEverything() {
     policy = new Scheduling(false, OptionalInt.of(3), OptionalInt.of(6), ANY_LOCAL, 1, LONG_WAIT);
     Offer offer = next(REMOTE, true, 1);
