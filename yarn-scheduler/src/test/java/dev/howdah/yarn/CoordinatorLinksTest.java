@@ -12,17 +12,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.howdah.proto.Application;
+import java.nio.file.Path;
 import java.time.Duration;
 import org.apache.hadoop.ha.HAServiceProtocol.RequestSource;
 import org.apache.hadoop.ha.HAServiceProtocol.StateChangeRequestInfo;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.resourcemanager.MockAM;
 import org.apache.hadoop.yarn.server.resourcemanager.MockNM;
-import org.apache.hadoop.yarn.server.resourcemanager.recovery.MemoryRMStateStore;
-import org.apache.hadoop.yarn.server.resourcemanager.recovery.RMStateStore;
+import org.apache.hadoop.yarn.server.resourcemanager.recovery.FileSystemRMStateStore;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class CoordinatorLinksTest {
   private TestCluster cluster;
@@ -119,20 +120,20 @@ class CoordinatorLinksTest {
   }
 
   @Test
-  void recoveredApplicationIsAnnouncedAndPlacedAfterARestart() throws Exception {
+  void recoveredApplicationIsAnnouncedAndPlacedAfterARestart(@TempDir Path store) throws Exception {
     cluster.site.setBoolean(YarnConfiguration.RECOVERY_ENABLED, true);
-    cluster.site.set(YarnConfiguration.RM_STORE, MemoryRMStateStore.class.getName());
+    cluster.site.set(YarnConfiguration.RM_STORE, FileSystemRMStateStore.class.getName());
+    cluster.site.set(YarnConfiguration.FS_RM_STATE_STORE_URI, store.toUri().toString());
     cluster.site.setLong(YarnConfiguration.RM_WORK_PRESERVING_RECOVERY_SCHEDULING_WAIT_MS, 0);
     cluster.start();
     cluster.node(A, 8);
     MockAM job = cluster.application("survivor");
-    RMStateStore store = cluster.rm.getRMStateStore();
     await().until(() -> !cluster.coordinator.heard.isEmpty());
     cluster.rm.stop();
     await().until(() -> cluster.coordinator.streams.isEmpty());
     cluster.coordinator.heard.clear();
 
-    cluster.start(store);
+    cluster.start();
     await().until(() -> !cluster.coordinator.heard.isEmpty());
     assertThat(cluster.coordinator.heard).map(Application::getName).containsExactly("survivor");
     cluster.apply(settings());

@@ -81,7 +81,7 @@ class StandingAsideTest {
   }
 
   private void assertRunsAsStock() throws Exception {
-    MockNM node = cluster.node(B, 8);
+    MockNM node = cluster.rm.registerNode(B + ":1", 8192, 8);
     MockAM job = cluster.application();
     call(job, ask("*", 4), ask(RACK, 4), ask(B, 4), cached(A, 4), share(1000));
     assertThat(cluster.askedNames(job)).containsExactlyInAnyOrder("*", RACK, B);

@@ -21,7 +21,6 @@ import org.apache.hadoop.yarn.server.resourcemanager.MockNM;
 import org.apache.hadoop.yarn.server.resourcemanager.MockRM;
 import org.apache.hadoop.yarn.server.resourcemanager.MockRMAppSubmissionData;
 import org.apache.hadoop.yarn.server.resourcemanager.MockRMAppSubmitter;
-import org.apache.hadoop.yarn.server.resourcemanager.recovery.RMStateStore;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptState;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.AbstractYarnScheduler;
@@ -70,12 +69,8 @@ final class TestCluster implements AutoCloseable {
   }
 
   void start() {
-    start(null);
-  }
-
-  void start(RMStateStore store) {
     QueueMetrics.clearQueueMetrics();
-    rm = new MockRM(site, store);
+    rm = new MockRM(site);
     rm.start();
   }
 

@@ -13,7 +13,7 @@ public interface Advisor {
    * A node as the scheduler sees it, for the asks of one priority.
    *
    * @param id the host and port
-   * @param heartbeat changes whenever the node reports
+   * @param heartbeat grows whenever the node reports
    * @param hasReplica whether the asks name this host, or name none
    * @param hasRoom whether one more container fits now
    */
