@@ -12,10 +12,10 @@
   <property><name>yarn.nodemanager.aux-services.mapreduce_shuffle.class</name><value>org.apache.hadoop.mapred.ShuffleHandler</value></property>
   <property><name>yarn.application.classpath</name><value>${sandbox.home}/conf,${sandbox.home}/tasks/lib/*</value></property>
 
-  <!-- Six containers for each worker. -->
-  <property><name>yarn.nodemanager.resource.memory-mb</name><value>3072</value></property>
+  <!-- Eight containers for each worker. -->
+  <property><name>yarn.nodemanager.resource.memory-mb</name><value>4096</value></property>
   <property><name>yarn.scheduler.minimum-allocation-mb</name><value>128</value></property>
-  <property><name>yarn.scheduler.maximum-allocation-mb</name><value>3072</value></property>
+  <property><name>yarn.scheduler.maximum-allocation-mb</name><value>4096</value></property>
   <property><name>yarn.scheduler.capacity.root.queues</name><value>default</value></property>
   <property><name>yarn.scheduler.capacity.root.default.capacity</name><value>100</value></property>
   <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.5</value></property>

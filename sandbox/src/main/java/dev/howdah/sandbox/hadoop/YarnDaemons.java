@@ -11,6 +11,7 @@ import org.apache.hadoop.service.ServiceOperations;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.nodemanager.NodeManager;
 import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
+import org.apache.hadoop.yarn.util.resource.ResourceUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A ResourceManager, NodeManagers and MapReduce's history server, in one JVM. */
@@ -19,6 +20,8 @@ public final class YarnDaemons implements Closeable {
   private @Nullable ResourceManager resourceManager;
 
   public void start(Configuration site, List<Configuration> workerSites) {
+    // YARN keeps the bounds on a container's size in static fields, from whoever asked first.
+    ResourceUtils.resetResourceTypes(site);
     resourceManager = new ResourceManager();
     start(resourceManager, site);
     start(new JobHistoryServer(), site);
