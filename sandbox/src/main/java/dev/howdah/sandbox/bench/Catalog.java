@@ -1,0 +1,23 @@
+package dev.howdah.sandbox.bench;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** The benchmarks that {@code howdah bench} knows. A new one is one line here. */
+final class Catalog {
+  /** A benchmark, with the options that its JVM needs. */
+  record Entry(String name, Supplier<Benchmark> benchmark, List<String> jvmOptions) {}
+
+  static final List<Entry> ENTRIES = List.of();
+
+  private Catalog() {}
+
+  static Optional<Entry> find(String name) {
+    return ENTRIES.stream().filter(entry -> entry.name().equals(name)).findAny();
+  }
+
+  static List<String> names() {
+    return ENTRIES.stream().map(Entry::name).toList();
+  }
+}
