@@ -18,7 +18,7 @@ public final class Simulator {
   public static final List<String> RANKINGS =
       Stream.concat(
               Arrays.stream(RankingKind.values()).map(kind -> kind.name().toLowerCase(Locale.ROOT)),
-              Stream.of("lru", "arc", "s3fifo", "wtinylfu", "belady"))
+              Stream.of("arc", "s3fifo", "wtinylfu", "belady"))
           .toList();
 
   private static final int READS_PER_PROGRESS = 5_000_000;
