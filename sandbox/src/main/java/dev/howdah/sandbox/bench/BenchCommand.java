@@ -53,7 +53,8 @@ public final class BenchCommand implements Callable<Integer> {
     Catalog.Entry entry =
         Catalog.find(name)
             .orElseThrow(
-                () -> wrong("no benchmark is named '" + name + "': choose from " + Catalog.names()));
+                () ->
+                    wrong("no benchmark is named '" + name + "': choose from " + Catalog.names()));
     if (chart != null
         && (Files.isDirectory(chart)
             || !Files.isDirectory(chart.toAbsolutePath().resolveSibling("")))) {

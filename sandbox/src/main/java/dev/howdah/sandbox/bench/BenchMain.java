@@ -22,9 +22,12 @@ public final class BenchMain {
 
   /** Takes the benchmark's name, whether to be quick, and the scratch folder. */
   public static void main(String[] arguments) {
-    ProcessHandle.current()
-        .parent()
-        .ifPresent(parent -> parent.onExit().thenRun(() -> Runtime.getRuntime().halt(1)));
+    var unusedWatch =
+        ProcessHandle.current()
+            .parent()
+            .orElseThrow()
+            .onExit()
+            .thenRun(() -> Runtime.getRuntime().halt(1));
     int status = 1;
     try {
       run(arguments[0], Boolean.parseBoolean(arguments[1]), Path.of(arguments[2]));

@@ -1,6 +1,7 @@
 package dev.howdah.sandbox.cli;
 
 import dev.howdah.sandbox.WorkerNames;
+import dev.howdah.sandbox.bench.BenchCommand;
 import dev.howdah.sandbox.process.SandboxFolder;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
@@ -34,6 +35,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       DownCommand.class,
       RestartCommand.class,
       ClasspathCommand.class,
+      BenchCommand.class,
       StockCommand.Hdfs.class,
       StockCommand.Hadoop.class,
       StockCommand.Yarn.class,
