@@ -6,13 +6,16 @@ import dev.howdah.base.SiteKeys;
 import dev.howdah.namenode.coordinator.CacheView;
 import dev.howdah.namenode.coordinator.Coordinator;
 import dev.howdah.namenode.coordinator.CoordinatorThread;
+import dev.howdah.namenode.coordinator.Sightings;
 import dev.howdah.namenode.hadoop.HostNameNode;
 import dev.howdah.namenode.hadoop.Lens;
+import dev.howdah.namenode.hadoop.Namespace;
 import dev.howdah.namenode.rest.Api;
-import dev.howdah.namenode.store.FilePolicyStore;
+import dev.howdah.namenode.store.FileStore;
 import dev.howdah.namenode.store.PolicyKeeper;
-import dev.howdah.namenode.store.PolicyStore;
-import dev.howdah.namenode.store.ZooKeeperPolicyStore;
+import dev.howdah.namenode.store.Store;
+import dev.howdah.namenode.store.SummaryKeeper;
+import dev.howdah.namenode.store.ZooKeeperStore;
 import dev.howdah.policy.Policy;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -33,6 +36,9 @@ import org.slf4j.LoggerFactory;
 final class Extension implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Extension.class);
 
+  /** A read must be this many times the socket's buffer for its time to follow its task. */
+  private static final int BUFFERS_IN_A_TIMED_READ = 8;
+
   private final Metrics metrics = new Metrics("namenode");
   private final Faults faults = new Faults(metrics.registry());
   private final Deque<AutoCloseable> parts = new ArrayDeque<>();
@@ -43,11 +49,12 @@ final class Extension implements AutoCloseable {
   /** Waits for nothing. If it throws, close what it has started. */
   void start(HostNameNode host) throws IOException {
     CacheView view = new CacheView();
-    Lens lens = new Lens(host, view, faults);
+    Sightings sightings = new Sightings(metrics.registry());
+    Lens lens = new Lens(host, view, sightings, faults);
     parts.push(() -> lens.setPolicy(Policy.DEFAULT));
-    CoordinatorThread coordinator = listen(host, view);
+    CoordinatorThread coordinator = listen(host, view, sightings);
     parts.push(coordinator);
-    PolicyStore store = openStore(host);
+    Store store = openStore(host);
     parts.push(store);
     PolicyKeeper keeper =
         new PolicyKeeper(
@@ -59,6 +66,9 @@ final class Extension implements AutoCloseable {
             });
     lens.install();
     Api.serve(host, coordinator, keeper, metrics, faults);
+    Memory memory = new Memory(coordinator, new SummaryKeeper(store, host.blockPool()));
+    parts.push(() -> memory.sync(true));
+    repeat("memory", Duration.ofMillis(500), () -> memory.sync(false));
     repeat("policy", Duration.ofSeconds(1), keeper::refresh);
     repeat("state", Duration.ofMillis(100), () -> followState(host, keeper, coordinator));
     LOG.info("Howdah's coordinator listens at {}", host.coordinatorAddress());
@@ -73,11 +83,18 @@ final class Extension implements AutoCloseable {
     metrics.close();
   }
 
-  private CoordinatorThread listen(HostNameNode host, CacheView view) throws IOException {
+  private CoordinatorThread listen(HostNameNode host, CacheView view, Sightings sightings)
+      throws IOException {
     InetSocketAddress address = host.coordinatorAddress();
-    int maxBlocks = SiteKeys.MAX_TRACKED_BLOCKS.in(host.site());
+    Coordinator.Surroundings surroundings =
+        new Coordinator.Surroundings(
+            view,
+            sightings,
+            SiteKeys.MAX_TRACKED_BLOCKS.in(host.site()),
+            BUFFERS_IN_A_TIMED_READ * host.sendBufferBytes(),
+            metrics.registry());
     try {
-      return new CoordinatorThread(address, view, maxBlocks, metrics.registry(), faults);
+      return new CoordinatorThread(address, surroundings, new Namespace(host)::pathsOf, faults);
     } catch (IOException e) {
       throw new IOException(
           "cannot listen at " + address + "; set " + SiteKeys.COORDINATOR_PORT.key(), e);
@@ -102,21 +119,21 @@ final class Extension implements AutoCloseable {
     }
   }
 
-  private static PolicyStore openStore(HostNameNode host) {
+  private static Store openStore(HostNameNode host) {
     Optional<String> quorum =
         Stream.of(SiteKeys.ZOOKEEPER_QUORUM.key(), "ha.zookeeper.quorum", "hadoop.zk.address")
             .map(key -> host.site().get(key, "").replaceAll("\\s", ""))
             .filter(value -> !value.isEmpty())
             .findFirst();
     if (quorum.isPresent()) {
-      return new ZooKeeperPolicyStore(quorum.get(), host.clusterId());
+      return new ZooKeeperStore(quorum.get(), host.clusterId());
     }
     if (host.isHighlyAvailable()) {
       LOG.warn(
           "With no ZooKeeper each NameNode has a Howdah policy of its own; set {} to share one",
           SiteKeys.ZOOKEEPER_QUORUM.key());
     }
-    return new FilePolicyStore(host.metadataFolder());
+    return new FileStore(host.metadataFolder());
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // Each run contains its own faults.

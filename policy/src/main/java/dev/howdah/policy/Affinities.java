@@ -7,10 +7,11 @@ import java.util.Optional;
  * The affinities that an operator has given.
  *
  * @param fallback for an application that no rule matches, and a read of no known application
- * @param rules the first match wins
+ * @param learn whether a value that was learned comes before the fallback
+ * @param rules the first match wins, and beats a learned value
  */
-public record Affinities(Affinity fallback, List<Rule> rules) {
-  public static final Affinities DEFAULT = new Affinities(new Affinity(0.25), List.of());
+public record Affinities(Affinity fallback, boolean learn, List<Rule> rules) {
+  public static final Affinities DEFAULT = new Affinities(new Affinity(0.25), true, List.of());
 
   /** Gives an affinity to the applications that it matches. */
   public record Rule(ApplicationMatch match, Affinity affinity) {}

@@ -2,9 +2,8 @@ package dev.howdah.policy;
 
 /** Selects the applications that match all four patterns. */
 public record ApplicationMatch(Glob name, Glob user, Glob queue, Glob type) {
-  public static ApplicationMatch named(Glob name) {
-    return new ApplicationMatch(name, Glob.ANY, Glob.ANY, Glob.ANY);
-  }
+  public static final ApplicationMatch ANY =
+      new ApplicationMatch(Glob.ANY, Glob.ANY, Glob.ANY, Glob.ANY);
 
   public boolean matches(Application application) {
     return name.matches(application.name())

@@ -21,20 +21,33 @@ public record Glob(String pattern) {
   }
 
   public boolean matches(String text) {
-    if (pattern.equals("*")) {
-      return true;
-    }
+    return pattern.equals("*") || walk(text, false);
+  }
+
+  /**
+   * Whether it matches the path or a folder above it. Here {@code *} and {@code ?} stop at a slash,
+   * and {@code **} does not.
+   */
+  public boolean covers(String path) {
+    return pattern.equals("/") || walk(path, true);
+  }
+
+  private boolean walk(String text, boolean isPath) {
     BitSet reached = new BitSet();
     BitSet next = new BitSet();
     reach(reached, 0);
     for (int i = 0; i < text.length() && !reached.isEmpty(); ) {
       int character = text.codePointAt(i);
       i += Character.charCount(character);
+      boolean isSlash = isPath && character == '/';
+      if (isSlash && reached.get(pattern.length())) {
+        return true;
+      }
       next.clear();
       for (int at = reached.nextSetBit(0);
           at >= 0 && at < pattern.length();
           at = reached.nextSetBit(at + 1)) {
-        step(at, character, next);
+        step(at, character, isSlash, next);
       }
       BitSet spare = reached;
       reached = next;
@@ -43,12 +56,16 @@ public record Glob(String pattern) {
     return reached.get(pattern.length());
   }
 
-  private void step(int at, int character, BitSet next) {
+  private void step(int at, int character, boolean isSlash, BitSet next) {
     char token = pattern.charAt(at);
     if (token == '*') {
-      reach(next, at);
+      if (!isSlash || pattern.startsWith("**", at)) {
+        reach(next, at);
+      }
     } else if (token == '?') {
-      reach(next, at + 1);
+      if (!isSlash) {
+        reach(next, at + 1);
+      }
     } else {
       int literal = token == '\\' && at + 1 < pattern.length() ? at + 1 : at;
       if (pattern.codePointAt(literal) == character) {

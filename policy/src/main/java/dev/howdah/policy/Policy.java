@@ -2,6 +2,7 @@ package dev.howdah.policy;
 
 import dev.howdah.policy.ranking.RankingKind;
 import java.time.Duration;
+import java.util.List;
 
 /**
  * Everything that an operator can change while the cluster runs.
@@ -14,6 +15,9 @@ public record Policy(
     RankingKind ranking,
     Duration window,
     Affinities affinities,
+    Exclusions exclusions,
+    List<Quota> quotas,
+    List<Limit> limits,
     Scheduling scheduling,
     Steering steering) {
 
@@ -24,14 +28,50 @@ public record Policy(
           RankingKind.ADAPTIVE,
           Duration.ofMinutes(30),
           Affinities.DEFAULT,
+          Exclusions.DEFAULT,
+          List.of(),
+          List.of(),
           Scheduling.DEFAULT,
           Steering.DEFAULT);
 
+  public Policy {
+    quotas = List.copyOf(quotas);
+    limits = List.copyOf(limits);
+  }
+
+  /** One more than the place of the first quota that matches; 0 if none does. */
+  public int tenantOf(Application application) {
+    for (int i = 0; i < quotas.size(); i++) {
+      if (quotas.get(i).match().matches(application)) {
+        return i + 1;
+      }
+    }
+    return 0;
+  }
+
+  /** Whether it can matter who a reader outside YARN is. */
+  public boolean matchesOnUsers() {
+    return !exclusions.readers().isEmpty()
+        || !quotas.isEmpty()
+        || affinities.rules().stream().anyMatch(rule -> !rule.match().user().equals(Glob.ANY));
+  }
+
+  /** The first limit that matches; with none, the largest long. */
+  public long limitBytes(TierKind tier, String host) {
+    return limits.stream()
+        .filter(limit -> limit.tier() == tier && limit.node().matches(host))
+        .mapToLong(Limit::capacityBytes)
+        .findFirst()
+        .orElse(Long.MAX_VALUE);
+  }
+
   public Policy withMode(Mode changed) {
-    return new Policy(changed, ranking, window, affinities, scheduling, steering);
+    return new Policy(
+        changed, ranking, window, affinities, exclusions, quotas, limits, scheduling, steering);
   }
 
   public Policy withAffinities(Affinities changed) {
-    return new Policy(mode, ranking, window, changed, scheduling, steering);
+    return new Policy(
+        mode, ranking, window, changed, exclusions, quotas, limits, scheduling, steering);
   }
 }

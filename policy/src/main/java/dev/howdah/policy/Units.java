@@ -26,11 +26,18 @@ public final class Units {
     if (size.matches()) {
       int shift = size.group(2) == null ? 0 : 10 * (PREFIXES.indexOf(size.group(2)) + 1);
       BigDecimal bytes = new BigDecimal(size.group(1)).multiply(BigDecimal.valueOf(1L << shift));
-      if (bytes.toBigInteger().bitLength() < Long.SIZE - 1) {
+      if (bytes.toBigInteger().bitLength() < 60) {
         return bytes.longValue();
       }
     }
     throw new IllegalArgumentException("\"" + text + "\" is not a size such as 512m or 16g");
+  }
+
+  /** A size in its largest whole unit, as it would be typed: {@code 8g}. */
+  public static String formatExactBytes(long bytes) {
+    int power =
+        bytes == 0 ? 0 : Math.min(PREFIXES.length(), Long.numberOfTrailingZeros(bytes) / 10);
+    return (bytes >> (10 * power)) + (power == 0 ? "" : PREFIXES.substring(power - 1, power));
   }
 
   /** A size to a tenth of its unit: {@code 1.5 GiB}. */

@@ -29,6 +29,17 @@ class GlobTest {
   }
 
   @Test
+  void pathPatternCoversAFolderAndOnlyTwoStarsCrossASlash() {
+    assertThat(new Glob("/hbase").covers("/hbase/data/t")).isTrue();
+    assertThat(new Glob("/hbase/**").covers("/hbase/data/t")).isTrue();
+    assertThat(new Glob("/hbase").covers("/hbase2/t")).isFalse();
+    assertThat(new Glob("/user/*/tmp").covers("/user/a/tmp/x")).isTrue();
+    assertThat(new Glob("/user/*/tmp").covers("/user/a/b/tmp/x")).isFalse();
+    assertThat(new Glob("**/.staging").covers("/tmp/a/.staging/job/job.jar")).isTrue();
+    assertThat(new Glob("/").covers("/any/file")).isTrue();
+  }
+
+  @Test
   void patternThatWouldMakeABacktrackerRunForEverEnds() {
     assertThat(new Glob("*a".repeat(200) + "b").matches("a".repeat(2000))).isFalse();
   }

@@ -41,16 +41,26 @@ final class AgentSession implements Conversation<AgentMessage> {
   /** The session's part of a term. */
   private final class Link {
     final Term term;
-    final OrderBatch orders = new OrderBatch(batch -> send(command().setOrders(batch)));
+    final OrderBatch orders =
+        new OrderBatch(batch -> send(command().setOrders(batch)), coordinator.unsent());
+    final Hello node;
     final NodeCache cache;
     boolean everListed;
     boolean inStep;
     long heardMillis;
     long askedMillis;
 
-    Link(Term term, String uuid) {
+    Link(Term term, Hello node) {
       this.term = term;
-      cache = new NodeCache(term.planner(), coordinator.view(), uuid, orders);
+      this.node = node;
+      cache =
+          new NodeCache(
+              term.planner(),
+              coordinator.view(),
+              coordinator.gate(),
+              node.getDatanodeUuid(),
+              orders);
+      cache.tiers.setLimits(coordinator.policy(), node.getHost());
     }
 
     AgentCommand.Builder command() {
@@ -83,10 +93,11 @@ final class AgentSession implements Conversation<AgentMessage> {
     if (message.hasContents() && current.cache.onContents(message.getContents(), now)) {
       current.everListed = true;
       current.inStep = true;
+      coordinator.onCapacityChanged();
     } else if (message.hasReport()) {
       onReport(current, message.getReport(), now);
     }
-    current.orders.flush();
+    advance(now);
   }
 
   @Override
@@ -100,9 +111,9 @@ final class AgentSession implements Conversation<AgentMessage> {
   void join(Term term) {
     leave();
     if (hello != null) {
-      Link joined = new Link(term, hello.getDatanodeUuid());
+      Link joined = new Link(term, hello);
       link = joined;
-      sendSettings();
+      sendSettings(joined);
       resync(joined, "connected");
     }
   }
@@ -112,10 +123,40 @@ final class AgentSession implements Conversation<AgentMessage> {
     peer.close(reason);
   }
 
-  void sendSettings() {
-    if (link != null) {
-      send(link.command().setSettings(Wire.agentSettings(coordinator.policy())));
+  /**
+   * Applies a new policy.
+   *
+   * @param pathsChanged the copies must be checked against the exclusions again
+   */
+  void onPolicy(boolean pathsChanged) {
+    Link current = link;
+    if (current != null) {
+      long now = coordinator.nowMillis();
+      sendSettings(current);
+      current.cache.tiers.setLimits(coordinator.policy(), current.node.getHost());
+      current.cache.fit(now);
+      coordinator.onCapacityChanged();
+      advance(now);
+      if (pathsChanged) {
+        resync(current, "policy");
+      }
     }
+  }
+
+  /** Goes on with any warming, and sends what has been planned. */
+  void advance(long nowMillis) {
+    Link current = link;
+    if (current != null) {
+      if (admits(current)) {
+        current.cache.holds.advance(nowMillis);
+      }
+      coordinator.flush();
+    }
+  }
+
+  /** Empty until the agent has sent its contents. */
+  Optional<NodeCache> cache() {
+    return link == null || !link.everListed ? Optional.empty() : Optional.of(link.cache);
   }
 
   void tick(long nowMillis) {
@@ -123,6 +164,7 @@ final class AgentSession implements Conversation<AgentMessage> {
     if (current == null) {
       return;
     }
+    current.cache.holds.endLeases(nowMillis, nowMillis);
     long waitedMillis = nowMillis - current.askedMillis;
     long patienceMillis = LONGEST_SILENCE.toMillis();
     // Spread over the interval, so that a thousand agents do not all answer at once.
@@ -130,7 +172,7 @@ final class AgentSession implements Conversation<AgentMessage> {
     auditMillis += Math.floorMod(Objects.hashCode(hello), auditMillis);
     if (waitedMillis > patienceMillis
         && (!current.inStep || nowMillis - current.heardMillis > patienceMillis)) {
-      sendSettings();
+      sendSettings(current);
       resync(current, "silence");
     } else if (waitedMillis > auditMillis) {
       resync(current, "audit");
@@ -144,11 +186,15 @@ final class AgentSession implements Conversation<AgentMessage> {
     }
     return Optional.of(
         new Status.Node(
-            hello.getHost(), hello.getDatanodeUuid(), hitBytes, missBytes, link.cache.status()));
+            hello.getHost(),
+            hello.getDatanodeUuid(),
+            hitBytes,
+            missBytes,
+            link.cache.tiers.status()));
   }
 
   long fillsUnderWay() {
-    return link == null ? 0 : link.cache.fillsUnderWay();
+    return link == null ? 0 : link.cache.tiers.fillsUnderWay() + link.cache.holds.waitingCount();
   }
 
   private void greet(Hello greeting) {
@@ -176,16 +222,26 @@ final class AgentSession implements Conversation<AgentMessage> {
       }
     }
     cache.onTiers(report.getTiersList(), now);
-    Mode mode = coordinator.policy().mode();
-    if (mode != Mode.DISABLED) {
-      TierView tier = current.inStep && mode == Mode.ACTIVE ? cache.admittingTier() : null;
+    if (coordinator.policy().mode() != Mode.DISABLED) {
+      coordinator.catchUp(now);
+      TierView node = admits(current) ? cache.tiers.fastest() : null;
       for (Access access : report.getAccessesList()) {
-        coordinator.onAccess(current.term, access, tier, now);
+        coordinator
+            .accesses()
+            .handle(current.term, access, current.node.getDatanodeUuid(), node, now);
       }
     }
     hitBytes += report.getHitBytes();
     missBytes += report.getMissBytes();
     tallies.endOfReport(report.getHitBytes(), report.getMissBytes(), report.getDroppedAccesses());
+  }
+
+  private boolean admits(Link current) {
+    return current.inStep && coordinator.policy().mode() == Mode.ACTIVE && current.cache.isOpen();
+  }
+
+  private void sendSettings(Link current) {
+    send(current.command().setSettings(Wire.agentSettings(coordinator.policy())));
   }
 
   private void resync(Link current, String cause) {
@@ -197,7 +253,7 @@ final class AgentSession implements Conversation<AgentMessage> {
 
   private void leave() {
     if (link != null) {
-      link.cache.clear();
+      link.cache.clear(coordinator.nowMillis());
       link = null;
     }
   }

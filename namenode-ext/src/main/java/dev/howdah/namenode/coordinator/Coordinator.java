@@ -3,12 +3,11 @@ package dev.howdah.namenode.coordinator;
 import dev.howdah.link.Conversation;
 import dev.howdah.link.Peer;
 import dev.howdah.link.Wire;
+import dev.howdah.namenode.applications.Applications;
 import dev.howdah.policy.Mode;
 import dev.howdah.policy.Policy;
-import dev.howdah.policy.cache.TierView;
+import dev.howdah.policy.cache.Sizing;
 import dev.howdah.policy.document.Values;
-import dev.howdah.policy.ranking.Read;
-import dev.howdah.proto.Access;
 import dev.howdah.proto.AgentCommand;
 import dev.howdah.proto.AgentMessage;
 import dev.howdah.proto.SchedulerCommand;
@@ -17,6 +16,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,27 +32,44 @@ import org.jspecify.annotations.Nullable;
  * asks for their contents when it becomes active.
  */
 public final class Coordinator {
-  private final CacheView view;
-  private final int maxTrackedBlocks;
+  /**
+   * What a coordinator is given.
+   *
+   * @param leastTimedBytes the shortest read whose duration follows its task's speed
+   */
+  public record Surroundings(
+      CacheView view,
+      Sightings sightings,
+      int maxTrackedBlocks,
+      long leastTimedBytes,
+      MeterRegistry meters) {}
+
+  private final Surroundings surroundings;
   private final LongSupplier clockMillis;
   private final Tallies tallies;
-  private final Applications applications = new Applications();
+  private final Gate gate;
+  private final Applications applications;
+  private final Accesses accesses;
   private final Map<String, AgentSession> agents = new HashMap<>();
   private final Set<Peer<SchedulerCommand>> schedulers = new HashSet<>();
+  private final Set<OrderBatch> unsent = new LinkedHashSet<>();
   private Policy policy = Policy.DEFAULT;
   private @Nullable Term term;
+  private boolean capacitiesChanged;
+  private boolean capacityAssumed;
 
   /**
    * Makes a coordinator that stands by.
    *
    * @param clockMillis never goes back
    */
-  public Coordinator(
-      CacheView view, int maxTrackedBlocks, LongSupplier clockMillis, MeterRegistry meters) {
-    this.view = view;
-    this.maxTrackedBlocks = maxTrackedBlocks;
+  public Coordinator(Surroundings surroundings, PathLookup paths, LongSupplier clockMillis) {
+    this.surroundings = surroundings;
     this.clockMillis = clockMillis;
-    tallies = new Tallies(meters);
+    tallies = new Tallies(surroundings.meters());
+    gate = new Gate(paths);
+    applications = new Applications(surroundings.leastTimedBytes());
+    accesses = new Accesses(applications, gate, tallies);
   }
 
   public Conversation<AgentMessage> acceptAgent(Peer<AgentCommand> peer) {
@@ -65,7 +82,7 @@ public final class Coordinator {
     return new Conversation<>() {
       @Override
       public void onMessage(SchedulerMessage message) {
-        message.getApplicationsList().forEach(applications::add);
+        message.getApplicationsList().forEach(applications::onApplication);
       }
 
       @Override
@@ -77,9 +94,9 @@ public final class Coordinator {
 
   /** Begins a term, with no history: each agent is asked for its contents and their ranks. */
   public void activate(long epoch, String blockPool) {
-    Term begun = Term.begin(epoch, blockPool, policy, maxTrackedBlocks);
+    Term begun = Term.begin(epoch, blockPool, policy, surroundings.maxTrackedBlocks(), nowMillis());
     term = begun;
-    List.copyOf(agents.values()).forEach(agent -> agent.join(begun));
+    sessions().forEach(agent -> agent.join(begun));
     List.copyOf(schedulers).forEach(this::sendSettings);
   }
 
@@ -87,7 +104,7 @@ public final class Coordinator {
   public void standBy() {
     if (term != null) {
       term = null;
-      List.copyOf(agents.values()).forEach(agent -> agent.close("the NameNode is not active"));
+      sessions().forEach(agent -> agent.close("the NameNode is not active"));
     }
   }
 
@@ -95,13 +112,16 @@ public final class Coordinator {
     boolean historyIsVoid =
         changed.ranking() != policy.ranking()
             || !changed.window().equals(policy.window())
+            || !changed.quotas().equals(policy.quotas())
             || (changed.mode() == Mode.DISABLED && policy.mode() != Mode.DISABLED);
+    boolean pathsChanged = !changed.exclusions().paths().equals(policy.exclusions().paths());
     policy = changed;
-    applications.setAffinities(changed.affinities());
+    applications.setPolicy(changed);
+    gate.setExclusions(changed.exclusions());
     if (term != null && historyIsVoid) {
       activate(term.epoch(), term.blockPool());
     } else {
-      List.copyOf(agents.values()).forEach(AgentSession::sendSettings);
+      sessions().forEach(agent -> agent.onPolicy(pathsChanged));
       List.copyOf(schedulers).forEach(this::sendSettings);
     }
   }
@@ -109,7 +129,23 @@ public final class Coordinator {
   /** Call about once a second. */
   public void tick() {
     long now = nowMillis();
-    List.copyOf(agents.values()).forEach(agent -> agent.tick(now));
+    gate.tick(now);
+    applications.tick(now);
+    capacitiesChanged = true; // Which also lets the shadow caches check their own size.
+    catchUp(now);
+    sessions().forEach(agent -> agent.tick(now));
+  }
+
+  public boolean isActive() {
+    return term != null;
+  }
+
+  public Applications applications() {
+    return applications;
+  }
+
+  public Warming warming() {
+    return new Warming(this);
   }
 
   /** Empty while standing by. */
@@ -137,21 +173,71 @@ public final class Coordinator {
             nodes));
   }
 
-  void onAccess(Term current, Access access, @Nullable TierView tier, long nowMillis) {
-    if (access.getReadBytes() <= 0
-        || !Sizes.isPlausible(access.getBlockBytes())
-        || !Sizes.isPlausible(access.getChargeBytes())) {
-      return;
+  /** Empty while standing by. */
+  public Optional<Forecast> forecast() {
+    Term current = term;
+    if (current == null) {
+      return Optional.empty();
     }
-    Applications.Reader reader = applications.readerOf(access.getClient());
-    Read read =
-        new Read(
-            access.getBlockId(),
-            access.getChargeBytes(),
-            Math.min(1, (double) access.getReadBytes() / access.getBlockBytes()),
-            reader.affinity(),
-            reader.recurring());
-    tallies.offer(current.planner().access(read, tier, nowMillis));
+    long now = nowMillis();
+    resizeShadows(current, now);
+    Sizing sizing = current.sizing();
+    return Optional.of(
+        new Forecast(
+            sizing.capacityBytes(),
+            capacityAssumed,
+            (now - current.startMillis()) / 1000,
+            sizing.readBytes(),
+            sizing.sampleShare(),
+            sizing.predictions()));
+  }
+
+  /** Takes in what must be known before the next accesses: opens, listings and capacities. */
+  void catchUp(long nowMillis) {
+    Term current = term;
+    surroundings
+        .sightings()
+        .drain(
+            sighting -> {
+              if (!sighting.listed()) {
+                applications.onOpen(sighting.blockIds(), sighting.user(), sighting.callerContext());
+              } else if (current != null) {
+                for (long blockId : sighting.blockIds()) {
+                  current.planner().announce(blockId, nowMillis);
+                  current.sizing().announce(blockId, nowMillis);
+                }
+              }
+            });
+    if (current != null && capacitiesChanged) {
+      resizeShadows(current, nowMillis);
+    }
+  }
+
+  void onCapacityChanged() {
+    // In a large cluster the next tick is soon enough.
+    capacitiesChanged |= agents.size() <= Sizing.MOST_NODES_APART;
+  }
+
+  /** Sends every order that has been planned, and the gate's questions. */
+  void flush() {
+    while (!unsent.isEmpty()) {
+      unsent.iterator().next().flush();
+    }
+    gate.flush();
+  }
+
+  Set<OrderBatch> unsent() {
+    return unsent;
+  }
+
+  /** Sends what an operator's order has planned. */
+  void advanceAll() {
+    long now = nowMillis();
+    sessions().forEach(agent -> agent.advance(now));
+  }
+
+  Optional<NodeCache> cacheOf(String uuid) {
+    return Optional.ofNullable(agents.get(uuid)).flatMap(AgentSession::cache);
   }
 
   void arrive(String uuid, AgentSession agent) {
@@ -177,11 +263,36 @@ public final class Coordinator {
   }
 
   CacheView view() {
-    return view;
+    return surroundings.view();
   }
 
   Tallies tallies() {
     return tallies;
+  }
+
+  Gate gate() {
+    return gate;
+  }
+
+  Accesses accesses() {
+    return accesses;
+  }
+
+  private List<AgentSession> sessions() {
+    return List.copyOf(agents.values());
+  }
+
+  private void resizeShadows(Term current, long nowMillis) {
+    capacitiesChanged = false;
+    Map<String, Long> bytesByNode = new HashMap<>();
+    agents.forEach(
+        (uuid, agent) ->
+            agent.cache().ifPresent(cache -> bytesByNode.put(uuid, cache.tiers.capacityBytes())));
+    capacityAssumed = bytesByNode.values().stream().allMatch(bytes -> bytes == 0);
+    if (capacityAssumed) {
+      bytesByNode.replaceAll((uuid, none) -> Forecast.ASSUMED_NODE_BYTES);
+    }
+    current.sizing().setCapacities(bytesByNode, nowMillis);
   }
 
   private void sendSettings(Peer<SchedulerCommand> scheduler) {

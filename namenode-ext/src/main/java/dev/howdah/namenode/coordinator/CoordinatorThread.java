@@ -7,6 +7,8 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -24,27 +26,28 @@ public final class CoordinatorThread implements AutoCloseable {
   private final Coordinator coordinator;
   private final Faults faults;
   private final ScheduledThreadPoolExecutor thread;
+  private final PathThread paths;
   private final LinkServer server;
   private volatile Optional<Status> lastStatus = Optional.empty();
 
   @SuppressWarnings("FutureReturnValueIgnored") // The tick contains its own faults.
   public CoordinatorThread(
       InetSocketAddress address,
-      CacheView view,
-      int maxTrackedBlocks,
-      MeterRegistry meters,
+      Coordinator.Surroundings surroundings,
+      Function<List<Long>, Map<Long, String>> pathsOfBlocks,
       Faults faults)
       throws IOException {
     this.faults = faults;
+    MeterRegistry meters = surroundings.meters();
+    // Work that arrives after the close, such as the ends of streams, is of no use any more.
+    thread = new ScheduledThreadPoolExecutor(1, faults.threads("coordinator"), (late, pool) -> {});
+    paths = new PathThread(pathsOfBlocks, thread, faults);
     long startNanos = System.nanoTime();
     coordinator =
         new Coordinator(
-            view,
-            maxTrackedBlocks,
-            () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos),
-            meters);
-    // Work that arrives after the close, such as the ends of streams, is of no use any more.
-    thread = new ScheduledThreadPoolExecutor(1, faults.threads("coordinator"), (late, pool) -> {});
+            surroundings,
+            paths,
+            () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos));
     try {
       server =
           new LinkServer(address, thread, coordinator::acceptAgent, coordinator::acceptScheduler);
@@ -95,6 +98,7 @@ public final class CoordinatorThread implements AutoCloseable {
   @Override
   public void close() {
     server.close();
+    paths.close();
     thread.shutdownNow();
   }
 

@@ -7,9 +7,10 @@ import dev.howdah.policy.cache.RememberedRank;
 import dev.howdah.policy.cache.TierView;
 import dev.howdah.proto.Contents;
 import dev.howdah.proto.Fill;
-import dev.howdah.proto.Tier;
 import dev.howdah.proto.TierStatus;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,59 +18,77 @@ import org.jspecify.annotations.Nullable;
  * in step with what the agent says, for the agent is the truth about its contents.
  */
 final class NodeCache implements TierView.Orders {
+  final NodeTiers tiers;
+  final Holds holds;
+
   private final Planner planner;
   private final CacheView view;
+  private final Gate gate;
   private final List<String> holder;
   private final OrderBatch orders;
-  private final TierView dram;
-  private TierStatus dramStatus = TierStatus.getDefaultInstance();
-  private long fillsUnderWay;
+
+  /** Admitted, but not ordered until the gate has answered. */
+  private final Set<Copy> atGate = new HashSet<>();
 
   /** The blocks in the pages so far, while contents are arriving. */
   private @Nullable LongHashSet listed;
 
-  NodeCache(Planner planner, CacheView view, String uuid, OrderBatch orders) {
+  NodeCache(Planner planner, CacheView view, Gate gate, String uuid, OrderBatch orders) {
     this.planner = planner;
     this.view = view;
+    this.gate = gate;
     this.orders = orders;
     holder = List.of(uuid);
-    dram = planner.addTier(0, this);
+    tiers = new NodeTiers(planner, this);
+    holds = new Holds(planner, tiers);
   }
 
   @Override
   public void fill(Copy copy, double affinity) {
-    fillsUnderWay++;
-    orders.fill(
-        Fill.newBuilder()
-            .setBlockId(copy.blockId())
-            .setTier(Tier.TIER_DRAM)
-            .setAffinity((float) affinity)
-            .build());
+    tiers.countFill(copy.tier(), 1);
+    if (copy.isReadable()) {
+      order(copy, affinity);
+    } else {
+      atGate.add(copy);
+      gate.ask(new Admission(copy, affinity), true);
+    }
+  }
+
+  @Override
+  public void move(Copy from, Copy to, double affinity) {
+    fill(to, affinity);
   }
 
   @Override
   public void evict(Copy victim) {
+    boolean ordered = !atGate.contains(victim);
     unlist(victim);
     if (victim.isFilled()) {
       orders.evict(victim.blockId());
-    } else {
-      orders.cancelFill(victim.blockId());
+    } else if (ordered) {
+      orders.cancelFill(victim.blockId(), victim.isReadable());
     }
   }
 
-  /** The tier to offer a block to, if it admits. */
-  @Nullable TierView admittingTier() {
-    return listed == null && dramStatus.getProblem().isEmpty() ? dram : null;
+  /** Whether blocks may be offered: not in the middle of its contents. */
+  boolean isOpen() {
+    return listed == null && !gate.isBackedUp();
   }
 
-  void onTiers(List<TierStatus> tiers, long nowMillis) {
-    dramStatus =
-        tiers.stream()
-            .filter(tier -> tier.getTier() == Tier.TIER_DRAM)
-            .findAny()
-            .orElse(TierStatus.getDefaultInstance());
-    if (listed == null) {
-      fit(nowMillis);
+  @Nullable Copy copyOf(long blockId) {
+    return planner.copyOn(tiers.fastest(), blockId);
+  }
+
+  void onTiers(List<TierStatus> statuses, long nowMillis) {
+    tiers.onStatus(statuses);
+    fit(nowMillis);
+  }
+
+  /** Evicts whatever passes the capacity, such as a copy that the agent had and we did not plan. */
+  void fit(long nowMillis) {
+    if (listed == null && !tiers.fit(nowMillis)) {
+      holds.endLeases(Long.MAX_VALUE, nowMillis);
+      tiers.fit(nowMillis);
     }
   }
 
@@ -78,7 +97,7 @@ final class NodeCache implements TierView.Orders {
     if (page.getFirstPage()) {
       listed = new LongHashSet();
       orders.forgetCancellations();
-      onTiers(page.getTiersList(), nowMillis);
+      tiers.onStatus(page.getTiersList());
     }
     LongHashSet seen = listed;
     if (seen == null) {
@@ -87,90 +106,97 @@ final class NodeCache implements TierView.Orders {
     for (dev.howdah.proto.Copy copy : page.getCopiesList()) {
       if (confirm(copy, nowMillis)) {
         seen.add(copy.getBlockId());
+        gate.ask(new Audit(copy.getBlockId()), false);
       }
     }
     if (page.getLastPage()) {
       listed = null;
-      dram.copies().stream()
-          .filter(copy -> !seen.contains(copy.blockId()))
-          .toList()
-          .forEach(this::drop);
+      copies().stream().filter(copy -> !seen.contains(copy.blockId())).forEach(this::drop);
       fit(nowMillis);
     }
     return page.getLastPage();
   }
 
   void onFilled(dev.howdah.proto.Copy copy, long nowMillis) {
-    if (orders.acceptAnswer(copy.getBlockId()) && confirm(copy, nowMillis) && listed != null) {
+    boolean current = orders.acceptAnswer(copy.getBlockId()) || copy.getPinned();
+    if (current && confirm(copy, nowMillis) && listed != null) {
       listed.add(copy.getBlockId());
     }
   }
 
   void onFillFailed(long blockId) {
-    Copy copy = planner.copyIn(dram, blockId);
-    if (orders.acceptAnswer(blockId) && copy != null && !copy.isFilled()) {
+    Copy copy = copyOf(blockId);
+    if (orders.acceptAnswer(blockId) && copy != null) {
       drop(copy);
     }
   }
 
   void onRemoved(long blockId) {
-    Copy copy = planner.copyIn(dram, blockId);
+    Copy copy = copyOf(blockId);
     // One that is not filled yet was ordered after the one that this is about.
     if (copy != null && copy.isFilled()) {
       drop(copy);
     }
   }
 
-  /** Evicts whatever passes the capacity, such as a copy that the agent had and we did not plan. */
-  private void fit(long nowMillis) {
-    planner.resize(dram, Math.max(0, dramStatus.getCapacityBytes()), nowMillis);
-  }
-
-  /** Forgets every copy, and orders nothing. The blocks keep their history. */
-  void clear() {
-    List.copyOf(dram.copies()).forEach(this::drop);
-  }
-
-  long fillsUnderWay() {
-    return fillsUnderWay;
-  }
-
-  List<Status.Tier> status() {
-    if (dramStatus.getTier() != Tier.TIER_DRAM) {
-      return List.of();
+  /** Evicts the block whatever its goodness, unless it is pinned. Returns whether it did. */
+  boolean expel(long blockId) {
+    holds.cancelWarming(blockId);
+    Copy copy = copyOf(blockId);
+    if (copy == null || holds.isPinned(blockId)) {
+      return false;
     }
-    return List.of(
-        new Status.Tier(
-            "dram",
-            dram.capacityBytes(),
-            dramStatus.getUsedBytes(),
-            dram.copies().size() - fillsUnderWay,
-            dramStatus.getProblem().isEmpty() ? null : dramStatus.getProblem()));
+    planner.drop(copy);
+    evict(copy);
+    return true;
+  }
+
+  /** Forgets every copy and tier, and orders nothing. The blocks keep their history. */
+  void clear(long nowMillis) {
+    copies().forEach(this::drop);
+    tiers.onStatus(List.of());
+    tiers.fit(nowMillis);
   }
 
   /** Returns whether the copy is kept. */
   private boolean confirm(dev.howdah.proto.Copy reported, long nowMillis) {
     long blockId = reported.getBlockId();
-    if (reported.getTier() != Tier.TIER_DRAM || !Sizes.isPlausible(reported.getChargeBytes())) {
+    TierView tier = tiers.view(reported.getTier());
+    if (tier == null || !Sizes.isPlausible(reported.getChargeBytes())) {
       return false;
     }
-    Copy planned = planner.copyIn(dram, blockId);
+    Copy planned = copyOf(blockId);
     if (planned != null && !planned.isFilled()) {
-      fillsUnderWay--;
+      tiers.countFill(planned.tier(), -1);
+      atGate.remove(planned);
     }
     Copy copy =
-        planner.confirm(dram, blockId, reported.getChargeBytes(), rank(reported), nowMillis);
+        planner.confirm(tier, blockId, reported.getChargeBytes(), rank(reported), nowMillis);
     if (copy == null) {
       orders.evict(blockId);
       return false;
     }
-    if (planned == null && planner.hasOtherCopy(copy)) {
-      planner.drop(copy); // It was cached elsewhere while this node was away.
-      orders.evict(blockId);
-      return false;
-    }
+    planner.setPartial(copy, reported.getPartial());
+    holds.onConfirmed(copy, reported.getPinned(), nowMillis);
     view.add(blockId, holder);
-    return true;
+    // It may have been cached elsewhere while this node was away.
+    boolean duplicate = planned == null && planner.copiesOf(blockId).size() > 1;
+    return !(duplicate && expel(blockId));
+  }
+
+  private void order(Copy copy, double affinity) {
+    orders.fill(
+        Fill.newBuilder()
+            .setBlockId(copy.blockId())
+            .setTier(tiers.wireName(copy.tier()))
+            .setAffinity((float) affinity)
+            .setChargeBytes(copy.chargeBytes())
+            .setWhole(holds.isLeased(copy.blockId()))
+            .build());
+  }
+
+  private List<Copy> copies() {
+    return tiers.views().stream().flatMap(tier -> tier.copies().stream()).toList();
   }
 
   private void drop(Copy copy) {
@@ -179,10 +205,11 @@ final class NodeCache implements TierView.Orders {
   }
 
   private void unlist(Copy copy) {
-    if (copy.isFilled()) {
-      view.remove(copy.blockId(), holder);
-    } else {
-      fillsUnderWay--;
+    holds.onGone(copy);
+    view.remove(copy.blockId(), holder);
+    if (!copy.isFilled()) {
+      tiers.countFill(copy.tier(), -1);
+      atGate.remove(copy);
     }
   }
 
@@ -195,5 +222,60 @@ final class NodeCache implements TierView.Orders {
 
   private static double within(double value, double most) {
     return value > 0 ? Math.min(value, most) : 0; // So NaN is 0.
+  }
+
+  /** A fill that waits for its block's path. */
+  private final class Admission implements Gate.Question {
+    private final Copy copy;
+    private final double affinity;
+
+    Admission(Copy copy, double affinity) {
+      this.copy = copy;
+      this.affinity = affinity;
+    }
+
+    @Override
+    public long blockId() {
+      return copy.blockId();
+    }
+
+    @Override
+    public void pass() {
+      if (atGate.remove(copy)) {
+        order(copy, affinity);
+        orders.flush();
+      }
+    }
+
+    @Override
+    public void refuse(boolean excluded) {
+      if (atGate.contains(copy)) {
+        drop(copy);
+      }
+    }
+  }
+
+  /** A copy whose file may have been moved or excluded since it was filled. */
+  private final class Audit implements Gate.Question {
+    private final long blockId;
+
+    Audit(long blockId) {
+      this.blockId = blockId;
+    }
+
+    @Override
+    public long blockId() {
+      return blockId;
+    }
+
+    @Override
+    public void pass() {}
+
+    @Override
+    public void refuse(boolean excluded) {
+      if (excluded && expel(blockId)) {
+        orders.flush();
+      }
+    }
   }
 }

@@ -5,6 +5,7 @@ import dev.howdah.proto.Fill;
 import dev.howdah.proto.Orders;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -15,27 +16,42 @@ final class OrderBatch {
   private static final int MAX_ORDERS = 10_000;
 
   private final Consumer<Orders> sender;
+  private final Set<OrderBatch> unsent;
   private final Orders.Builder evictions = Orders.newBuilder();
   private final Map<Long, Fill> fills = new LinkedHashMap<>();
   private final LongIntHashMap answersToIgnore = new LongIntHashMap();
 
-  OrderBatch(Consumer<Orders> sender) {
+  /**
+   * Makes an empty batch.
+   *
+   * @param unsent it joins these when it has orders, since one node's report can cause another's
+   */
+  OrderBatch(Consumer<Orders> sender, Set<OrderBatch> unsent) {
+    this.unsent = unsent;
     this.sender = sender;
   }
 
   void fill(Fill fill) {
     fills.put(fill.getBlockId(), fill);
-    flushIfFull();
+    noteOrder();
   }
 
   void evict(long blockId) {
     evictions.addEvict(blockId);
-    flushIfFull();
+    noteOrder();
   }
 
-  void cancelFill(long blockId) {
-    if (fills.remove(blockId) == null) {
+  /**
+   * Takes back a fill that has not been answered.
+   *
+   * @param hasCopy the agent has a copy already, which was to move or grow
+   */
+  void cancelFill(long blockId, boolean hasCopy) {
+    boolean sent = fills.remove(blockId) == null;
+    if (sent) {
       answersToIgnore.addTo(blockId, 1);
+    }
+    if (sent || hasCopy) {
       evict(blockId);
     }
   }
@@ -57,6 +73,7 @@ final class OrderBatch {
   }
 
   void flush() {
+    unsent.remove(this);
     if (evictions.getEvictCount() > 0 || !fills.isEmpty()) {
       Orders orders = evictions.addAllFill(fills.values()).build();
       evictions.clear();
@@ -65,7 +82,8 @@ final class OrderBatch {
     }
   }
 
-  private void flushIfFull() {
+  private void noteOrder() {
+    unsent.add(this);
     if (evictions.getEvictCount() + fills.size() >= MAX_ORDERS) {
       flush();
     }

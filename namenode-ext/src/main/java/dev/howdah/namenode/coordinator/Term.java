@@ -1,15 +1,27 @@
 package dev.howdah.namenode.coordinator;
 
 import dev.howdah.policy.Policy;
+import dev.howdah.policy.Quota;
 import dev.howdah.policy.cache.Planner;
+import dev.howdah.policy.cache.Sizing;
+import dev.howdah.policy.ranking.Ranking;
+import java.util.List;
+import java.util.function.Supplier;
 
 /**
- * What lasts while a NameNode is active under one ranking. All of it is rebuilt from the agents'
- * contents when a new term begins.
+ * What lasts while a NameNode is active under one ranking and one set of quotas. The planner is
+ * rebuilt from the agents' contents when a new term begins.
  */
-record Term(long epoch, String blockPool, Planner planner) {
-  static Term begin(long epoch, String blockPool, Policy policy, int maxTrackedBlocks) {
+record Term(long epoch, String blockPool, long startMillis, Planner planner, Sizing sizing) {
+  static Term begin(
+      long epoch, String blockPool, Policy policy, int maxTrackedBlocks, long nowMillis) {
+    Supplier<Ranking> rankings = () -> policy.ranking().create(policy.window());
+    List<Double> quotas = policy.quotas().stream().map(Quota::share).toList();
     return new Term(
-        epoch, blockPool, new Planner(policy.ranking().create(policy.window()), maxTrackedBlocks));
+        epoch,
+        blockPool,
+        nowMillis,
+        new Planner(rankings.get(), maxTrackedBlocks, quotas),
+        new Sizing(rankings, quotas));
   }
 }

@@ -2,6 +2,9 @@ package dev.howdah.namenode.hadoop;
 
 import dev.howdah.base.Faults;
 import dev.howdah.namenode.coordinator.CacheView;
+import dev.howdah.namenode.coordinator.Sightings;
+import dev.howdah.namenode.coordinator.Sightings.Sighting;
+import dev.howdah.policy.Application;
 import dev.howdah.policy.Mode;
 import dev.howdah.policy.Policy;
 import java.io.IOException;
@@ -9,6 +12,7 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.ListIterator;
 import java.util.Objects;
@@ -23,12 +27,15 @@ import org.apache.hadoop.hdfs.protocol.proto.ClientNamenodeProtocolProtos.Client
 import org.apache.hadoop.hdfs.protocolPB.ClientNamenodeProtocolPB;
 import org.apache.hadoop.hdfs.protocolPB.ClientNamenodeProtocolServerSideTranslatorPB;
 import org.apache.hadoop.hdfs.server.namenode.NameNodeRpcServer;
+import org.apache.hadoop.ipc.CallerContext;
 import org.apache.hadoop.ipc.RPC;
 import org.apache.hadoop.ipc.Server;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shows clients the cache, by editing the NameNode's replies on their way out.
+ * Shows clients the cache, by editing the NameNode's replies on their way out. It also tells the
+ * coordinator who was given which blocks.
  *
  * <p>It runs on the RPC handlers, after the namesystem's lock is released, and takes no lock of its
  * own. Each block of a reply is replaced whole or not at all, so after any fault the reply is
@@ -37,11 +44,13 @@ import org.jspecify.annotations.Nullable;
 public final class Lens implements InvocationHandler {
   private final NameNodeRpcServer stock;
   private final CacheView view;
+  private final Sightings sightings;
   private final Faults faults;
   private final ReplicaSteering steering;
   private volatile Policy policy = Policy.DEFAULT;
 
-  public Lens(HostNameNode host, CacheView view, Faults faults) {
+  public Lens(HostNameNode host, CacheView view, Sightings sightings, Faults faults) {
+    this.sightings = sightings;
     this.view = view;
     this.faults = faults;
     stock = (NameNodeRpcServer) host.nameNode().getRpcServer();
@@ -81,26 +90,38 @@ public final class Lens implements InvocationHandler {
     } catch (InvocationTargetException e) {
       throw e.getCause();
     }
-    try {
-      Policy inForce = policy;
-      if (inForce.mode() == Mode.ACTIVE) {
-        edit(reply, inForce.steering().reads());
+    Policy inForce = policy;
+    if (inForce.mode() != Mode.DISABLED) {
+      try {
+        if (reply instanceof LocatedBlocks opened) {
+          show(List.of(opened), false, inForce);
+        } else if (reply instanceof HdfsLocatedFileStatus file && file.getLocatedBlocks() != null) {
+          show(List.of(file.getLocatedBlocks()), false, inForce);
+        } else if (reply instanceof DirectoryListing listing) {
+          show(locatedFiles(listing), true, inForce);
+        }
+      } catch (Throwable e) {
+        faults.report("lens", method.getName(), e);
       }
-    } catch (Throwable e) {
-      faults.report("lens", method.getName(), e);
     }
     return reply;
   }
 
-  private void edit(@Nullable Object reply, boolean reorder) {
-    if (reply instanceof LocatedBlocks blocks) {
-      edit(blocks.getLocatedBlocks(), reorder);
-    } else if (reply instanceof HdfsLocatedFileStatus file) {
-      edit(file.getLocatedBlocks(), reorder);
-    } else if (reply instanceof DirectoryListing listing) {
-      for (HdfsFileStatus file : listing.getPartialListing()) {
-        edit(file, reorder);
-      }
+  private void show(List<LocatedBlocks> files, boolean listed, Policy inForce) {
+    if (files.isEmpty()) {
+      return;
+    }
+    UserGroupInformation caller = Server.getRemoteUser();
+    String user = caller == null ? "" : caller.getShortUserName();
+    CallerContext context = CallerContext.getCurrent();
+    boolean hasContext = context != null && context.isContextValid();
+    boolean excluded = inForce.exclusions().excludes(Application.ofUser(user));
+    if (listed ? !excluded : hasContext || inForce.matchesOnUsers()) {
+      sightings.add(
+          new Sighting(blockIds(files), listed, user, hasContext ? context.getContext() : ""));
+    }
+    if (inForce.mode() == Mode.ACTIVE && !excluded) {
+      files.forEach(file -> edit(file.getLocatedBlocks(), inForce.steering().reads()));
     }
   }
 
@@ -113,5 +134,26 @@ public final class Lens implements InvocationHandler {
         each.set(steering.apply(block, holders, reorder, reader));
       }
     }
+  }
+
+  private static List<LocatedBlocks> locatedFiles(DirectoryListing listing) {
+    List<LocatedBlocks> files = new ArrayList<>();
+    for (HdfsFileStatus status : listing.getPartialListing()) {
+      if (status instanceof HdfsLocatedFileStatus file && file.getLocatedBlocks() != null) {
+        files.add(file.getLocatedBlocks());
+      }
+    }
+    return files;
+  }
+
+  private static long[] blockIds(List<LocatedBlocks> files) {
+    long[] ids = new long[files.stream().mapToInt(LocatedBlocks::locatedBlockCount).sum()];
+    int next = 0;
+    for (LocatedBlocks file : files) {
+      for (LocatedBlock block : file.getLocatedBlocks()) {
+        ids[next++] = block.getBlock().getBlockId();
+      }
+    }
+    return ids;
   }
 }

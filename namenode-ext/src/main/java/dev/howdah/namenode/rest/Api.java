@@ -1,11 +1,8 @@
 package dev.howdah.namenode.rest;
 
-import com.google.gson.JsonObject;
 import dev.howdah.base.Faults;
 import dev.howdah.base.Metrics;
-import dev.howdah.namenode.coordinator.Coordinator;
 import dev.howdah.namenode.coordinator.CoordinatorThread;
-import dev.howdah.namenode.coordinator.Status;
 import dev.howdah.namenode.hadoop.HostNameNode;
 import dev.howdah.namenode.store.PolicyKeeper;
 import dev.howdah.policy.document.InvalidPolicyException;
@@ -35,9 +32,10 @@ public final class Api {
       Metrics metrics,
       Faults faults) {
     Api api = new Api(host, faults);
-    api.routes.addAll(new PolicyRoutes(host, keeper).routes());
-    api.routes.add(
-        new Route("GET", "v1/status", Set.of(), call -> api.status(coordinator, keeper)));
+    Backend backend = new Backend(host, coordinator, keeper);
+    api.routes.addAll(new PolicyRoutes(backend).routes());
+    api.routes.addAll(new StatusRoutes(backend).routes());
+    api.routes.addAll(new CacheRoutes(backend).routes());
     api.routes.add(
         new Route(
             "GET",
@@ -53,18 +51,9 @@ public final class Api {
         host, request -> new Problem(503, "Howdah is off in this NameNode: " + reason).reply());
   }
 
-  static Problem notActive() {
-    return new Problem(503, "this NameNode is not active; ask the active one");
-  }
-
-  static Problem noPolicyYet(PolicyKeeper keeper) {
-    return new Problem(
-        503, "Howdah has not read its policy: " + keeper.problem().orElse("it is starting"));
-  }
-
   private Reply answer(HttpServletRequest request) {
     String path = Objects.requireNonNullElse(request.getPathInfo(), "/").substring(1);
-    List<Route> atPath = routes.stream().filter(route -> route.path().equals(path)).toList();
+    List<Route> atPath = routes.stream().filter(route -> route.serves(path)).toList();
     if (atPath.isEmpty()) {
       String all = routes.stream().map(Route::path).distinct().collect(Collectors.joining(", "));
       return new Problem(404, "there is no such route; under /howdah/ there are " + all).reply();
@@ -92,16 +81,5 @@ public final class Api {
       faults.report("rest", route.path(), bug);
       return new Problem(500, "Howdah failed; the NameNode's log has the cause").reply();
     }
-  }
-
-  private Reply status(CoordinatorThread coordinator, PolicyKeeper keeper)
-      throws IOException, Problem {
-    if (!host.isActive()) {
-      throw notActive();
-    }
-    Status status = coordinator.ask(Coordinator::status).orElseThrow(() -> noPolicyYet(keeper));
-    JsonObject body = Reply.GSON.toJsonTree(status).getAsJsonObject();
-    keeper.problem().ifPresent(problem -> body.addProperty("policyProblem", problem));
-    return Reply.json(body);
   }
 }

@@ -4,15 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.howdah.namenode.hadoop.HostNameNode;
 import dev.howdah.policy.document.PolicyDocument;
+import dev.howdah.policy.document.Values;
 import java.io.IOException;
 import java.net.URLDecoder;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import javax.servlet.http.HttpServletRequest;
+import org.apache.hadoop.hdfs.DFSUtil;
 import org.apache.hadoop.security.UserGroupInformation;
 
 /** One request, checked. */
@@ -70,14 +74,44 @@ final class Call {
     };
   }
 
-  /** Returns the caller's name, if the caller may change things. */
-  String requireAdministrator() throws IOException, Problem {
-    UserGroupInformation caller;
+  Optional<Integer> count(String name, int least, int most) throws Problem {
+    return parameter(name, Values.count(least, most));
+  }
+
+  Optional<Duration> duration(String name, Duration most) throws Problem {
+    return parameter(name, Values.duration(Duration.ZERO, most));
+  }
+
+  /** The {@code path} parameter, which must be there. */
+  String path() throws Problem {
+    String path = parameters.getOrDefault("path", "").replaceFirst("(?<=.)/$", "");
+    if (!DFSUtil.isValidName(path)) {
+      throw new Problem(400, "path must be an absolute HDFS path, such as ?path=/data/sales");
+    }
+    return path;
+  }
+
+  String lastSegment() {
+    String route = request.getPathInfo();
+    return route.substring(route.lastIndexOf('/') + 1);
+  }
+
+  UserGroupInformation caller() throws Problem {
     try {
-      caller = host.caller(request);
+      return host.caller(request);
     } catch (IOException | IllegalArgumentException e) {
       throw new Problem(403, "cannot tell who is calling: " + e.getMessage());
     }
+  }
+
+  /** Returns the caller's name, if the caller may change things. */
+  String requireAdministrator() throws IOException, Problem {
+    // A browser sends a form to any site, with the user's credentials, but says where it is from.
+    String ownOrigin = request.getScheme() + "://" + header("Host").orElse("");
+    if (!header("Origin").orElse(ownOrigin).equalsIgnoreCase(ownOrigin)) {
+      throw new Problem(403, "a page of another site may not change anything");
+    }
+    UserGroupInformation caller = caller();
     if (!host.isAdministrator(caller)) {
       throw new Problem(
           403,
@@ -89,6 +123,14 @@ final class Call {
 
   String remoteAddress() {
     return request.getRemoteAddr();
+  }
+
+  private <T> Optional<T> parameter(String name, Function<String, T> parser) throws Problem {
+    try {
+      return Optional.ofNullable(parameters.get(name)).map(parser);
+    } catch (IllegalArgumentException e) {
+      throw new Problem(400, name + ": " + e.getMessage());
+    }
   }
 
   private static String decode(String text) throws Problem {

@@ -1,8 +1,5 @@
 package dev.howdah.namenode.rest;
 
-import com.google.gson.JsonPrimitive;
-import dev.howdah.namenode.hadoop.HostNameNode;
-import dev.howdah.namenode.store.PolicyKeeper;
 import dev.howdah.namenode.store.StoredPolicy;
 import dev.howdah.policy.Policy;
 import dev.howdah.policy.document.InvalidPolicyException;
@@ -12,63 +9,43 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Reading and replacing the policy. Its ETag is its version. */
 final class PolicyRoutes {
-  private static final Logger AUDIT = LoggerFactory.getLogger("dev.howdah.audit");
+  private final Backend backend;
 
-  private final HostNameNode host;
-  private final PolicyKeeper keeper;
-
-  PolicyRoutes(HostNameNode host, PolicyKeeper keeper) {
-    this.host = host;
-    this.keeper = keeper;
+  PolicyRoutes(Backend backend) {
+    this.backend = backend;
   }
 
   List<Route> routes() {
     return List.of(
-        new Route("GET", "v1/policy", Set.of(), call -> reply(current())),
+        new Route("GET", "v1/policy", Set.of(), call -> reply(backend.policy())),
         new Route("PUT", "v1/policy", Set.of("dryRun"), this::put));
   }
 
   private Reply put(Call call) throws Problem, IOException, InvalidPolicyException {
     String user = call.requireAdministrator();
-    requireActive();
+    backend.requireActive();
     // Checked before the store is touched, so that a bad policy is told so even while that is away.
     PolicyDocument.read(call.body(), Policy.DEFAULT.mode());
     if (call.flag("dryRun")) {
-      StoredPolicy current = current();
+      StoredPolicy current = backend.policy();
       if (!matches(call, current.version())) {
         throw overtaken();
       }
       return document(PolicyDocument.read(call.body(), current.policy().mode()));
     }
     StoredPolicy stored =
-        keeper
+        backend
+            .keeper()
             .change(
                 current -> PolicyDocument.read(call.body(), current.mode()),
                 version -> matches(call, version),
                 user)
             .orElseThrow(PolicyRoutes::overtaken);
-    AUDIT.info(
-        "cmd=setPolicy version={} user={} ip={}",
-        stored.version(),
-        new JsonPrimitive(user),
-        call.remoteAddress());
+    Audit.record("setPolicy", "version=" + stored.version(), user, call);
     return reply(stored);
-  }
-
-  private StoredPolicy current() throws Problem {
-    requireActive();
-    return keeper.current().orElseThrow(() -> Api.noPolicyYet(keeper));
-  }
-
-  private void requireActive() throws Problem {
-    if (!host.isActive()) {
-      throw Api.notActive();
-    }
   }
 
   private static boolean matches(Call call, long version) {

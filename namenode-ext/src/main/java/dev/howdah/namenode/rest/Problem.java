@@ -36,6 +36,7 @@ final class Problem extends Exception {
       case 403 -> "Forbidden";
       case 404 -> "Not Found";
       case 405 -> "Method Not Allowed";
+      case 409 -> "Conflict";
       case 412 -> "Precondition Failed";
       case 413 -> "Content Too Large";
       case 503 -> "Service Unavailable";

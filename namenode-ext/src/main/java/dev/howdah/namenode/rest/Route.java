@@ -7,6 +7,7 @@ import java.util.Set;
 /**
  * One method on one path under {@code /howdah/}.
  *
+ * @param path may end in {@code /ID}, which stands for any last segment
  * @param parameters those that its query may have
  */
 record Route(String method, String path, Set<String> parameters, Handler handler) {
@@ -14,5 +15,10 @@ record Route(String method, String path, Set<String> parameters, Handler handler
   @FunctionalInterface
   interface Handler {
     Reply handle(Call call) throws Problem, IOException, InvalidPolicyException;
+  }
+
+  boolean serves(String requested) {
+    String parent = requested.substring(0, requested.lastIndexOf('/') + 1);
+    return path.equals(requested) || path.equals(parent + "ID");
   }
 }

@@ -26,21 +26,22 @@ public final class PolicyKeeper {
   }
 
   private static final Logger LOG = LoggerFactory.getLogger(PolicyKeeper.class);
+  private static final String NAME = "policy";
   private static final int ATTEMPTS = 10;
 
-  private final PolicyStore store;
+  private final Store store;
   private final InstantSource clock;
   private final Consumer<Policy> listener;
   private volatile Optional<StoredPolicy> current = Optional.empty();
   private volatile Optional<String> problem = Optional.empty();
-  private Optional<PolicyStore.Revision> lastRead = Optional.empty();
+  private Optional<Store.Revision> lastRead = Optional.empty();
 
   /**
    * Makes a keeper that knows no policy until it is refreshed.
    *
    * @param listener hears each policy that comes into force, in order; it must not block
    */
-  public PolicyKeeper(PolicyStore store, InstantSource clock, Consumer<Policy> listener) {
+  public PolicyKeeper(Store store, InstantSource clock, Consumer<Policy> listener) {
     this.store = store;
     this.clock = clock;
     this.listener = listener;
@@ -59,7 +60,7 @@ public final class PolicyKeeper {
   /** Picks up a change that another NameNode has stored. */
   public synchronized void refresh() throws IOException {
     try {
-      Optional<PolicyStore.Revision> revision = store.read();
+      Optional<Store.Revision> revision = store.read(NAME);
       if (current.isEmpty() || !revision.equals(lastRead)) {
         enforce(decode(revision));
         lastRead = revision;
@@ -80,7 +81,7 @@ public final class PolicyKeeper {
   public synchronized Optional<StoredPolicy> change(
       Edit edit, LongPredicate mayReplace, String user) throws IOException, InvalidPolicyException {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-      Optional<PolicyStore.Revision> revision = store.read();
+      Optional<Store.Revision> revision = store.read(NAME);
       StoredPolicy base = decodeOrLastGood(revision);
       if (!mayReplace.test(base.version())) {
         enforce(base);
@@ -89,7 +90,7 @@ public final class PolicyKeeper {
       Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
       StoredPolicy next =
           new StoredPolicy(base.version() + 1, user, now, edit.apply(base.policy()));
-      if (store.replace(revision, next.encode())) {
+      if (store.replace(NAME, revision, next.encode())) {
         enforce(next);
         problem = Optional.empty();
         return Optional.of(next);
@@ -98,8 +99,7 @@ public final class PolicyKeeper {
     throw new IOException("other writers keep changing " + store + "; try again");
   }
 
-  private StoredPolicy decodeOrLastGood(Optional<PolicyStore.Revision> revision)
-      throws IOException {
+  private StoredPolicy decodeOrLastGood(Optional<Store.Revision> revision) throws IOException {
     try {
       return decode(revision);
     } catch (StoredPolicy.NewerFormatException e) {
@@ -109,7 +109,7 @@ public final class PolicyKeeper {
     }
   }
 
-  private static StoredPolicy decode(Optional<PolicyStore.Revision> revision) throws IOException {
+  private static StoredPolicy decode(Optional<Store.Revision> revision) throws IOException {
     return revision.isEmpty()
         ? StoredPolicy.NEW_INSTALL
         : StoredPolicy.decode(revision.get().text());
@@ -120,7 +120,7 @@ public final class PolicyKeeper {
       listener.accept(stored.policy());
       current = Optional.of(stored);
       LOG.info(
-          "Howdah's policy is version {} of {}, in mode {}",
+          "Howdah's policy is version {}, from {}, in mode {}",
           stored.version(),
           store,
           stored.policy().mode());

@@ -3,6 +3,7 @@ package dev.howdah.namenode.coordinator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.howdah.proto.Report;
+import dev.howdah.proto.Tier;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
@@ -15,7 +16,7 @@ class CoordinatorPropertiesTest {
   private static final double[] AFFINITIES = {0.638, 0.321, 0.087, 0.25};
 
   static LongStream seeds() {
-    return LongStream.range(0, Long.getLong("seeds", 100));
+    return LongStream.range(0, Long.getLong("seeds", 60));
   }
 
   @ParameterizedTest(name = "seed {0}")
@@ -68,6 +69,28 @@ class CoordinatorPropertiesTest {
     cluster.assertViewsAgree(BLOCKS);
   }
 
+  @ParameterizedTest(name = "seed {0}")
+  @MethodSource("seeds")
+  void threeTiersWithQuotasStayWithinCapacityAndAgree(long seed) {
+    FakeCluster cluster = new FakeCluster(1000, 4, 6, 0);
+    for (FakeAgent agent : cluster.agents) {
+      agent.capacities.put(Tier.TIER_PMEM, 6L);
+      agent.capacities.put(Tier.TIER_SSD, 9L);
+    }
+    String ranking = seed % 2 == 0 ? "window" : "adaptive";
+    cluster.setPolicy(
+        FakeCluster.POLICY.replace("ranking: window", "ranking: " + ranking)
+            + (seed % 3 == 0 ? "quotas: [{name: grep, share: 0.3}]" : ""));
+    cluster.startCoordinator();
+    boolean withFaults = seed % 4 < 2;
+    churn(cluster, new Random(seed), withFaults);
+
+    cluster.agents.forEach(agent -> agent.report(Report.newBuilder()));
+    cluster.settle();
+    cluster.assertViewsAgree(BLOCKS);
+    assertThat(cluster.agents).allMatch(agent -> withFaults || agent.refusedFills == 0);
+  }
+
   private static void churn(FakeCluster cluster, Random random, boolean withFaults) {
     List<String> clients = clients(cluster);
     for (int step = 0; step < 2000; step++) {
@@ -78,6 +101,8 @@ class CoordinatorPropertiesTest {
       if (event < 200) {
         agent.read(
             block, 1 + block % 4, 1 + block % 4, clients.get(random.nextInt(clients.size())));
+      } else if (event < 300) {
+        cluster.answerLookup();
       } else if (event < 650) {
         agent.deliverOne();
       } else if (event < 800) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.howdah.proto.AgentCommand;
 import dev.howdah.proto.Report;
+import dev.howdah.proto.Tier;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -177,7 +178,7 @@ class CoordinatorTest {
   @Test
   void shrunkenTierEvicts() {
     read(LOGS, grep, 1);
-    node.capacityBytes = BLOCK_BYTES / 2;
+    node.capacities.put(Tier.TIER_DRAM, BLOCK_BYTES / 2);
     node.report(Report.newBuilder());
     cluster.settle();
     assertThat(node.blocks()).isEmpty();

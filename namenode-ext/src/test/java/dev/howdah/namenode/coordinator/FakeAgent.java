@@ -18,7 +18,9 @@ import dev.howdah.proto.Tier;
 import dev.howdah.proto.TierStatus;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -28,7 +30,7 @@ final class FakeAgent implements Peer<AgentCommand> {
   final String uuid;
   final Deque<AgentCommand> inbox = new ArrayDeque<>();
   final Deque<AgentMessage> outbox = new ArrayDeque<>();
-  long capacityBytes;
+  final Map<Tier, Long> capacities = new EnumMap<>(Tier.class);
   String problem = "";
   int fills;
   int refusedFills;
@@ -41,7 +43,7 @@ final class FakeAgent implements Peer<AgentCommand> {
 
   FakeAgent(String uuid, long capacityBytes) {
     this.uuid = uuid;
-    this.capacityBytes = capacityBytes;
+    capacities.put(Tier.TIER_DRAM, capacityBytes);
   }
 
   void connect(Coordinator to) {
@@ -63,21 +65,37 @@ final class FakeAgent implements Peer<AgentCommand> {
     return copies.keySet();
   }
 
+  Copy copyOf(long blockId) {
+    return copies.get(blockId);
+  }
+
   void read(long blockId, long blockBytes, long readBytes, String client) {
-    replicaBytes.put(blockId, blockBytes);
+    read(
+        Access.newBuilder()
+            .setBlockId(blockId)
+            .setBlockBytes(blockBytes)
+            .setChargeBytes(blockBytes)
+            .setReadBytes(readBytes)
+            .setClient(client));
+  }
+
+  /** Pins a block unasked, as for a stock directive, or unpins it. */
+  void setPinned(long blockId, long bytes, boolean pinned) {
+    Copy.Builder copy = Copy.newBuilder().setBlockId(blockId).setTier(Tier.TIER_DRAM);
+    copies.put(blockId, copy.setChargeBytes(bytes).setPinned(pinned).build());
+    report(Report.newBuilder().addChanges(Change.newBuilder().setFilled(copies.get(blockId))));
+  }
+
+  void read(Access.Builder access) {
+    long blockId = access.getBlockId();
+    long readBytes = access.getReadBytes();
+    replicaBytes.put(blockId, access.getBlockBytes());
     boolean hit = copies.containsKey(blockId);
     report(
         Report.newBuilder()
             .setHitBytes(hit ? readBytes : 0)
             .setMissBytes(hit ? 0 : readBytes)
-            .addAccesses(
-                Access.newBuilder()
-                    .setBlockId(blockId)
-                    .setBlockBytes(blockBytes)
-                    .setChargeBytes(blockBytes)
-                    .setReadBytes(readBytes)
-                    .setTier(hit ? Tier.TIER_DRAM : Tier.TIER_NONE)
-                    .setClient(client)));
+            .addAccesses(access.setTier(hit ? copies.get(blockId).getTier() : Tier.TIER_NONE)));
   }
 
   /** Drops a copy of its own accord, as when the replica changes. */
@@ -88,7 +106,7 @@ final class FakeAgent implements Peer<AgentCommand> {
   }
 
   void report(Report.Builder report) {
-    post(AgentMessage.newBuilder().setReport(report.addTiers(tier())));
+    post(AgentMessage.newBuilder().setReport(report.addAllTiers(tiers())));
   }
 
   /** Delivers everything, both ways, until nothing is left. */
@@ -135,7 +153,7 @@ final class FakeAgent implements Peer<AgentCommand> {
     // A page for each copy, so that paging is always exercised.
     post(
         AgentMessage.newBuilder()
-            .setContents(Contents.newBuilder().setFirstPage(true).addTiers(tier())));
+            .setContents(Contents.newBuilder().setFirstPage(true).addAllTiers(tiers())));
     for (Copy copy : copies.values()) {
       post(AgentMessage.newBuilder().setContents(Contents.newBuilder().addCopies(copy)));
     }
@@ -144,9 +162,10 @@ final class FakeAgent implements Peer<AgentCommand> {
 
   private void fill(Fill fill) {
     long blockId = fill.getBlockId();
-    long bytes = replicaBytes.get(blockId);
+    long bytes = fill.getChargeBytes();
+    copies.remove(blockId); // It moves or grows.
     Change.Builder answer = Change.newBuilder();
-    if (!copies.containsKey(blockId) && usedBytes() + bytes > capacityBytes) {
+    if (usedBytes(fill.getTier()) + bytes > capacities.get(fill.getTier())) {
       refusedFills++;
       answer.setFillFailed(loss(blockId));
     } else {
@@ -155,7 +174,8 @@ final class FakeAgent implements Peer<AgentCommand> {
           blockId,
           Copy.newBuilder()
               .setBlockId(blockId)
-              .setTier(Tier.TIER_DRAM)
+              .setTier(fill.getTier())
+              .setPartial(bytes < replicaBytes.getOrDefault(blockId, 0L))
               .setChargeBytes(bytes)
               .setAffinity(fill.getAffinity())
               .setRecentReads(1)
@@ -165,16 +185,25 @@ final class FakeAgent implements Peer<AgentCommand> {
     report(Report.newBuilder().addChanges(answer));
   }
 
-  long usedBytes() {
-    return copies.values().stream().mapToLong(Copy::getChargeBytes).sum();
+  private long usedBytes(Tier tier) {
+    long bytes = 0;
+    for (Copy copy : copies.values()) {
+      bytes += copy.getTier() == tier ? copy.getChargeBytes() : 0;
+    }
+    return bytes;
   }
 
-  private TierStatus.Builder tier() {
-    return TierStatus.newBuilder()
-        .setTier(Tier.TIER_DRAM)
-        .setCapacityBytes(capacityBytes)
-        .setUsedBytes(usedBytes())
-        .setProblem(problem);
+  private List<TierStatus> tiers() {
+    return capacities.keySet().stream()
+        .map(
+            tier ->
+                TierStatus.newBuilder()
+                    .setTier(tier)
+                    .setCapacityBytes(capacities.get(tier))
+                    .setUsedBytes(usedBytes(tier))
+                    .setProblem(problem)
+                    .build())
+        .toList();
   }
 
   private static Loss.Builder loss(long blockId) {

@@ -9,12 +9,19 @@ import dev.howdah.policy.Mode;
 import dev.howdah.policy.document.InvalidPolicyException;
 import dev.howdah.policy.document.PolicyDocument;
 import dev.howdah.proto.Application;
+import dev.howdah.proto.Outcome;
 import dev.howdah.proto.SchedulerCommand;
 import dev.howdah.proto.SchedulerMessage;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** The shipped coordinator among fake agents and a fake ResourceManager, on a fake clock. */
 final class FakeCluster {
@@ -32,6 +39,9 @@ final class FakeCluster {
   final SimpleMeterRegistry meters = new SimpleMeterRegistry();
   final List<FakeAgent> agents = new ArrayList<>();
   final List<SchedulerCommand> toScheduler = new ArrayList<>();
+  final Sightings sightings = new Sightings(meters);
+  final Map<Long, String> paths = new HashMap<>();
+  final Deque<Runnable> lookups = new ArrayDeque<>();
   CacheView view;
   Coordinator coordinator;
   long nowMillis;
@@ -39,6 +49,7 @@ final class FakeCluster {
   private final int maxTrackedBlocks;
   private Conversation<SchedulerMessage> scheduler;
   private int applications;
+  private String policy = POLICY;
 
   FakeCluster(int maxTrackedBlocks, long... capacities) {
     this.maxTrackedBlocks = maxTrackedBlocks;
@@ -51,8 +62,24 @@ final class FakeCluster {
   /** Replaces the coordinator with one that knows nothing, as a restart or a failover does. */
   void startCoordinator() {
     view = new CacheView();
-    coordinator = new Coordinator(view, maxTrackedBlocks, () -> nowMillis, meters);
-    setPolicy(POLICY);
+    lookups.clear();
+    coordinator =
+        new Coordinator(
+            new Coordinator.Surroundings(view, sightings, maxTrackedBlocks, 32 << 20, meters),
+            (blockIds, exclusions, answer) ->
+                lookups.add(
+                    () ->
+                        answer.accept(
+                            Optional.of(
+                                blockIds.stream()
+                                    .filter(
+                                        id ->
+                                            exclusions
+                                                .ruleFor(paths.getOrDefault(id, "/data"))
+                                                .isPresent())
+                                    .collect(Collectors.toSet())))),
+            () -> nowMillis);
+    setPolicy(policy);
     scheduler =
         coordinator.acceptScheduler(
             new Peer<>() {
@@ -78,6 +105,7 @@ final class FakeCluster {
   }
 
   void setPolicy(String yaml) {
+    policy = yaml;
     try {
       coordinator.setPolicy(PolicyDocument.read(yaml.getBytes(UTF_8), Mode.ACTIVE));
     } catch (InvalidPolicyException e) {
@@ -110,7 +138,27 @@ final class FakeCluster {
   }
 
   void settle() {
-    agents.forEach(FakeAgent::settle);
+    do {
+      answerLookup();
+      agents.forEach(FakeAgent::settle);
+    } while (!lookups.isEmpty());
+  }
+
+  void answerLookup() {
+    if (!lookups.isEmpty()) {
+      lookups.remove().run();
+    }
+  }
+
+  /** Ends the application that was submitted last. */
+  void finish(long containerMillis) {
+    scheduler.onMessage(
+        SchedulerMessage.newBuilder()
+            .addApplications(
+                Application.newBuilder()
+                    .setId(String.format("application_1700000000000_%04d", applications))
+                    .setOutcome(Outcome.newBuilder().setContainerMillis(containerMillis)))
+            .build());
   }
 
   Status status() {

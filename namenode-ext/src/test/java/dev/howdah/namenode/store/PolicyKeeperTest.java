@@ -62,14 +62,14 @@ class PolicyKeeperTest {
   void laterFormatIsNeverOverwritten() throws IOException {
     String later = FORMAT_1.replace("\"format\":1", "\"format\":2");
     Path file = Files.writeString(folder.resolve("howdah-policy.json"), later);
-    PolicyKeeper keeper = keeper(new FilePolicyStore(folder));
+    PolicyKeeper keeper = keeper(new FileStore(folder));
     assertThatThrownBy(() -> activate(keeper)).hasMessageContaining("format 2");
     assertThat(file).hasContent(later);
   }
 
   @Test
   void damagedStoreLeavesTheLastGoodPolicyInForceUntilItIsReplaced() throws Exception {
-    PolicyKeeper keeper = keeper(new FilePolicyStore(folder));
+    PolicyKeeper keeper = keeper(new FileStore(folder));
     activate(keeper);
     Files.writeString(folder.resolve("howdah-policy.json"), "{\"format\":");
 
@@ -85,14 +85,14 @@ class PolicyKeeperTest {
   @Test
   void twoNameNodesShareThePolicyAndNeitherLosesAnEdit() throws Exception {
     try (TestingServer zooKeeper = zooKeeper();
-        PolicyStore firstStore = new ZooKeeperPolicyStore(address(zooKeeper), "a/b");
-        PolicyStore secondStore = new ZooKeeperPolicyStore(address(zooKeeper), "a/b")) {
+        Store firstStore = new ZooKeeperStore(address(zooKeeper), "a/b");
+        Store secondStore = new ZooKeeperStore(address(zooKeeper), "a/b")) {
       PolicyKeeper first = keeper(firstStore);
       PolicyKeeper second = keeper(secondStore);
       await().ignoreExceptions().untilAsserted(first::refresh);
       await().ignoreExceptions().untilAsserted(second::refresh);
       assertThat(first.current().orElseThrow().policy()).isEqualTo(Policy.DEFAULT);
-      Affinities changed = new Affinities(new Affinity(0.5), List.of());
+      Affinities changed = new Affinities(new Affinity(0.5), false, List.of());
       AtomicBoolean overtaken = new AtomicBoolean();
 
       first.change(
@@ -116,7 +116,7 @@ class PolicyKeeperTest {
   @Test
   void policyStaysInForceWhileZooKeeperIsAway() throws Exception {
     try (TestingServer zooKeeper = zooKeeper();
-        PolicyStore store = new ZooKeeperPolicyStore(address(zooKeeper), "cluster")) {
+        Store store = new ZooKeeperStore(address(zooKeeper), "cluster")) {
       PolicyKeeper keeper = keeper(store);
       await().ignoreExceptions().untilAsserted(keeper::refresh);
       activate(keeper);
@@ -132,7 +132,7 @@ class PolicyKeeperTest {
     }
   }
 
-  private PolicyKeeper keeper(PolicyStore store) {
+  private PolicyKeeper keeper(Store store) {
     return new PolicyKeeper(store, InstantSource.system(), heard::add);
   }
 

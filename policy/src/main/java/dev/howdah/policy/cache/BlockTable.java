@@ -2,8 +2,10 @@ package dev.howdah.policy.cache;
 
 import com.carrotsearch.hppc.LongIntHashMap;
 import dev.howdah.policy.ranking.IntColumn;
+import dev.howdah.policy.ranking.Read;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +25,14 @@ final class BlockTable {
   private static final int BLOCK_ID = 0;
   private static final int LAST_SECOND = 2;
   private static final int SHARE_READ = 3;
-  private static final int ROW = 4;
+  private static final int LAST_OFFER = 4;
+  private static final int ROW = 5;
+
+  // The last offer: the reads so far in the low half, then the application, then the verdict.
+  private static final int MOST_READS = 0xffff;
+  private static final int APPLICATION_SHIFT = 16;
+  private static final int VERDICT_SHIFT = 28;
+  private static final List<Verdict> VERDICTS = List.of(Verdict.values());
 
   /** In place of the share read, for a block that has been neither read nor restored. */
   private static final float NO_HISTORY = -1;
@@ -74,6 +83,7 @@ final class BlockTable {
     rows.setLong(row(slot) + BLOCK_ID, blockId);
     rows.setFloat(row(slot) + SHARE_READ, NO_HISTORY);
     rows.set(row(slot) + LAST_SECOND, (int) (nowMillis / 1000));
+    rows.set(row(slot) + LAST_OFFER, 0);
     withoutHistory++;
     return slot;
   }
@@ -95,6 +105,32 @@ final class BlockTable {
     rows.setFloat(row(slot) + SHARE_READ, total);
     rows.set(row(slot) + LAST_SECOND, (int) (nowMillis / 1000));
     return total;
+  }
+
+  @SuppressWarnings("EnumOrdinal") // It is kept in memory only.
+  void noteOffer(int slot, int application, Verdict verdict) {
+    int reads = Math.min(MOST_READS, reads(slot) + 1);
+    rows.set(
+        row(slot) + LAST_OFFER,
+        reads | (application << APPLICATION_SHIFT) | (verdict.ordinal() << VERDICT_SHIFT));
+  }
+
+  int reads(int slot) {
+    return rows.get(row(slot) + LAST_OFFER) & MOST_READS;
+  }
+
+  int lastApplication(int slot) {
+    return (rows.get(row(slot) + LAST_OFFER) >>> APPLICATION_SHIFT) % Read.MAX_APPLICATIONS;
+  }
+
+  Optional<Verdict> lastVerdict(int slot) {
+    return reads(slot) == 0
+        ? Optional.empty()
+        : Optional.of(VERDICTS.get(rows.get(row(slot) + LAST_OFFER) >>> VERDICT_SHIFT));
+  }
+
+  long idleSeconds(int slot, long nowMillis) {
+    return nowMillis / 1000 - lastSecond(slot);
   }
 
   @Nullable Copy firstCopy(int slot) {

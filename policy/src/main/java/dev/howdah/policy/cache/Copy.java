@@ -8,7 +8,18 @@ public final class Copy extends Ranked {
   private final long blockId;
   private final TierView tier;
   long chargeBytes;
+  float affinity;
   boolean filled;
+  boolean readable;
+  boolean partial;
+
+  /** Whose quota it counts towards. One that was not planned here has no owner until it is read. */
+  byte tenant;
+
+  boolean owned;
+
+  /** Reads since it came to this tier, counted as far as a promotion needs. */
+  byte readsInTier;
 
   /** Another copy of the same block. */
   @Nullable Copy sibling;
@@ -32,8 +43,23 @@ public final class Copy extends Ranked {
     return chargeBytes;
   }
 
-  /** Whether its agent has said that it can be read. */
+  /** Whether its agent has answered the last order for it. */
   public boolean isFilled() {
     return filled;
+  }
+
+  /** Whether its agent serves it. One that is moving or growing is readable but not filled. */
+  public boolean isReadable() {
+    return readable;
+  }
+
+  /** Whether it has only some of the block's chunks. */
+  public boolean isPartial() {
+    return partial;
+  }
+
+  /** Whether it is kept whatever its goodness. */
+  public boolean isHeld() {
+    return tier.held.contains(this);
   }
 }

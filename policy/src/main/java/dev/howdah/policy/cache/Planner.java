@@ -2,8 +2,11 @@ package dev.howdah.policy.cache;
 
 import dev.howdah.policy.ranking.Ranking;
 import dev.howdah.policy.ranking.Read;
+import dev.howdah.policy.ranking.VictimOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,54 +28,78 @@ public final class Planner {
   /** A block is offered once its reads add up to this much of it, so a footer loads nothing. */
   public static final double LEAST_SHARE_READ = 0.5;
 
-  private static final int MOST_VICTIMS = 1024;
-
-  private static final int REFUSALS_PER_SPARED_VICTIM = 32;
-
   private final Ranking ranking;
   private final BlockTable blocks;
-  private final List<Copy> victims = new ArrayList<>();
+  private final Tenants tenants;
+  private final Placement placement;
 
   public Planner(Ranking ranking, int maxTrackedBlocks) {
+    this(ranking, maxTrackedBlocks, List.of());
+  }
+
+  /**
+   * Makes a planner with quotas.
+   *
+   * @param quotas the shares of all capacity of tenants 1 and up; tenant 0 has what is left
+   */
+  public Planner(Ranking ranking, int maxTrackedBlocks, List<Double> quotas) {
     this.ranking = ranking;
     blocks = new BlockTable(maxTrackedBlocks, ranking::forget);
+    tenants = new Tenants(quotas);
+    placement = new Placement(ranking, blocks, tenants);
   }
 
+  /** Adds a node with its fastest tier. */
   public TierView addTier(long capacityBytes, TierView.Orders orders) {
-    return new TierView(orders, ranking.newVictimOrder(), capacityBytes);
+    return newTier(null, capacityBytes, orders);
   }
 
-  /** Records a read, and offers the block to the serving node's tier, if there is one. */
-  public Verdict access(Read read, @Nullable TierView tier, long nowMillis) {
-    int slot = blocks.find(read.blockId());
+  /** Gives a node its next tier, below the slowest that it has. */
+  public TierView addTierBelow(TierView slowest, long capacityBytes) {
+    TierView tier = newTier(slowest, capacityBytes, slowest.orders);
+    slowest.slower = tier;
+    return tier;
+  }
+
+  /** Records a read, and offers the block to the node that served it, if one is given. */
+  public Verdict access(Read read, @Nullable TierView node, long nowMillis) {
+    return access(read, 0, node, nowMillis);
+  }
+
+  /** The same, for a reader that may have a quota. */
+  public Verdict access(Read read, int tenant, @Nullable TierView node, long nowMillis) {
+    int slot = track(read.blockId(), nowMillis);
     if (slot == BlockTable.NONE) {
-      slot = blocks.add(read.blockId(), nowMillis);
-      if (slot == BlockTable.NONE) {
-        return Verdict.UNTRACKED;
-      }
+      return Verdict.UNTRACKED;
     }
-    ranking.record(slot, read, nowMillis);
-    float shareRead = blocks.noteRead(slot, read.share(), nowMillis);
-    Copy first = blocks.firstCopy(slot);
-    if (first != null) {
-      for (Copy copy = first; copy != null; copy = copy.sibling) {
-        copy.tier().order.touch(copy, nowMillis);
-      }
-      return Verdict.ALREADY_CACHED;
+    float shareRead = record(slot, read, tenant, nowMillis);
+    Verdict verdict;
+    if (blocks.firstCopy(slot) != null && !outgrowsItsCopy(slot, read, node)) {
+      improveCopyOn(node, slot, read, nowMillis);
+      verdict = Verdict.ALREADY_CACHED;
+    } else if (node != null && shareRead < LEAST_SHARE_READ) {
+      verdict = Verdict.READ_TOO_LITTLE;
+    } else {
+      verdict = admit(slot, read, tenant, node, ranking.bid(slot, nowMillis), nowMillis);
     }
-    if (tier == null || tier.capacityBytes == 0) {
-      return Verdict.NO_TIER;
-    }
-    if (shareRead < LEAST_SHARE_READ) {
-      return Verdict.READ_TOO_LITTLE;
-    }
-    Verdict verdict = makeRoom(tier, slot, read.chargeBytes(), nowMillis);
-    if (verdict == Verdict.ADMITTED) {
-      Copy copy = new Copy(slot, read.blockId(), tier, read.chargeBytes());
-      place(copy, nowMillis);
-      tier.orders.fill(copy, read.affinity());
-    }
+    blocks.noteOffer(slot, read.application(), verdict);
     return verdict;
+  }
+
+  /**
+   * Admits a whole block whatever its goodness, as an operator's order. Hold the copy to keep it.
+   *
+   * @param read stands for the use that the operator expects, and gives the copy its rank
+   */
+  public Verdict warm(Read read, TierView node, long nowMillis) {
+    int slot = track(read.blockId(), nowMillis);
+    if (slot == BlockTable.NONE) {
+      return Verdict.UNTRACKED;
+    }
+    record(slot, read, 0, nowMillis);
+    return copiesIn(slot).stream().allMatch(copy -> copy.partial && !copy.isHeld())
+        ? admit(slot, read, 0, node, Double.POSITIVE_INFINITY, nowMillis)
+        : Verdict.ALREADY_CACHED;
   }
 
   /**
@@ -101,55 +128,65 @@ public final class Planner {
    */
   public @Nullable Copy confirm(
       TierView tier, long blockId, long chargeBytes, RememberedRank rank, long nowMillis) {
-    Copy copy = copyIn(tier, blockId);
-    if (copy == null) {
-      int slot = blocks.find(blockId);
+    Copy copy = copyOn(tier, blockId);
+    if (copy == null || copy.tier() != tier) {
+      if (copy != null) {
+        placement.remove(copy);
+      }
+      int slot = track(blockId, nowMillis);
       if (slot == BlockTable.NONE) {
-        slot = blocks.add(blockId, nowMillis);
-        if (slot == BlockTable.NONE) {
-          return null;
-        }
+        return null;
       }
       if (blocks.noteHistory(slot)) {
         ranking.restore(slot, rank.affinity(), rank.reads(), rank.idleMillis(), nowMillis);
       }
       copy = new Copy(slot, blockId, tier, chargeBytes);
-      place(copy, nowMillis);
+      copy.affinity = (float) rank.affinity();
+      placement.add(copy, nowMillis);
     }
-    tier.usedBytes += chargeBytes - copy.chargeBytes;
-    copy.chargeBytes = chargeBytes;
+    placement.recharge(copy, chargeBytes);
     copy.filled = true;
+    copy.readable = true;
     return copy;
+  }
+
+  /** A partial copy may grow, or give way to a larger one on another node. */
+  public void setPartial(Copy copy, boolean partial) {
+    copy.partial = partial;
+  }
+
+  /** A held copy is never a victim, never moves, and counts towards no quota. */
+  public void setHeld(Copy copy, boolean held, long nowMillis) {
+    placement.setHeld(copy, held, nowMillis);
   }
 
   /** Takes note that a copy is gone, or will never be filled. No order follows. */
   public void drop(Copy copy) {
-    copy.tier().order.remove(copy);
-    unplace(copy);
+    placement.remove(copy);
   }
 
-  /** Sets a tier's capacity, and evicts its worst copies until they fit. */
+  /** Sets a tier's capacity, and sends its worst copies down or out until the rest fit. */
   public void resize(TierView tier, long capacityBytes, long nowMillis) {
+    tenants.addCapacity(capacityBytes - tier.capacityBytes);
     tier.capacityBytes = capacityBytes;
-    while (tier.usedBytes > capacityBytes) {
-      Copy victim = tier.order.worst(nowMillis);
-      drop(victim);
-      tier.orders.evict(victim);
-    }
+    placement.trim(tier, nowMillis);
   }
 
-  public @Nullable Copy copyIn(TierView tier, long blockId) {
+  /** The block's copy in any tier of the node that this tier belongs to. */
+  public @Nullable Copy copyOn(TierView node, long blockId) {
     int slot = blocks.find(blockId);
-    Copy copy = slot == BlockTable.NONE ? null : blocks.firstCopy(slot);
-    while (copy != null && copy.tier() != tier) {
-      copy = copy.sibling;
-    }
-    return copy;
+    return slot == BlockTable.NONE ? null : findCopy(node, slot);
   }
 
-  /** Whether the block has a copy besides this one. */
-  public boolean hasOtherCopy(Copy copy) {
-    return blocks.firstCopy(copy.slot()) != copy || copy.sibling != null;
+  /** On any node. */
+  public List<Copy> copiesOf(long blockId) {
+    int slot = blocks.find(blockId);
+    return slot == BlockTable.NONE ? List.of() : copiesIn(slot);
+  }
+
+  /** The copy that a candidate has to beat; empty if there is none, or all are held. */
+  public Optional<Copy> worstIn(TierView tier, long nowMillis) {
+    return Optional.ofNullable(placement.worst(tier, nowMillis));
   }
 
   /** Zero for a block that is not tracked. */
@@ -158,73 +195,116 @@ public final class Planner {
     return slot == BlockTable.NONE ? 0 : ranking.goodness(slot, nowMillis);
   }
 
+  /** Empty for a block that is not tracked. */
+  public Optional<BlockFacts> describe(long blockId, long nowMillis) {
+    int slot = blocks.find(blockId);
+    if (slot == BlockTable.NONE) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new BlockFacts(
+            ranking.goodness(slot, nowMillis),
+            ranking.bid(slot, nowMillis),
+            blocks.reads(slot),
+            blocks.idleSeconds(slot, nowMillis),
+            blocks.lastApplication(slot),
+            blocks.lastVerdict(slot),
+            copiesIn(slot)));
+  }
+
+  public long usedBytesOf(int tenant) {
+    return tenants.usedBytes(tenant);
+  }
+
   public int trackedBlocks() {
     return blocks.size();
   }
 
-  private Verdict makeRoom(TierView tier, int slot, long bytes, long nowMillis) {
-    if (bytes > tier.capacityBytes) {
-      return Verdict.TOO_LARGE;
-    }
-    long lackingBytes = tier.usedBytes + bytes - tier.capacityBytes;
-    if (lackingBytes <= 0) {
-      return Verdict.ADMITTED;
-    }
-    double bid = ranking.bid(slot, nowMillis);
-    if (isStillOutranked(tier, bid, lackingBytes, nowMillis)) {
-      return Verdict.OUTRANKED;
-    }
-    victims.clear();
-    while (lackingBytes > 0 && victims.size() < MOST_VICTIMS) {
-      Copy worst = tier.order.worst(nowMillis);
-      // A tie keeps the copy, or a loop larger than the tier would rewrite it for ever.
-      if (ranking.goodness(worst.slot(), nowMillis) >= bid) {
-        spareVictims(tier, worst, nowMillis);
-        return Verdict.OUTRANKED;
-      }
-      tier.order.remove(worst);
-      victims.add(worst);
-      lackingBytes -= worst.chargeBytes;
-    }
-    for (Copy victim : victims) {
-      unplace(victim);
-      tier.orders.evict(victim);
-    }
-    return lackingBytes > 0 ? Verdict.MAKING_ROOM : Verdict.ADMITTED;
+  private TierView newTier(@Nullable TierView faster, long capacityBytes, TierView.Orders orders) {
+    List<VictimOrder<Copy>> byTenant =
+        Stream.generate(ranking::<Copy>newVictimOrder).limit(tenants.count()).toList();
+    TierView tier = new TierView(orders, byTenant, faster);
+    tier.capacityBytes = capacityBytes;
+    tenants.addCapacity(capacityBytes);
+    return tier;
   }
 
-  private void spareVictims(TierView tier, Copy obstacle, long nowMillis) {
-    if (victims.isEmpty()) {
+  private int track(long blockId, long nowMillis) {
+    int slot = blocks.find(blockId);
+    return slot == BlockTable.NONE ? blocks.add(blockId, nowMillis) : slot;
+  }
+
+  private float record(int slot, Read read, int tenant, long nowMillis) {
+    ranking.record(slot, read, nowMillis);
+    for (Copy copy = blocks.firstCopy(slot); copy != null; copy = copy.sibling) {
+      if (copy.isMember()) {
+        copy.tier().orderOf(copy).touch(copy, nowMillis);
+        if (!copy.owned) {
+          placement.setOwner(copy, tenant, nowMillis);
+        }
+      }
+    }
+    return blocks.noteRead(slot, read.share(), nowMillis);
+  }
+
+  /** Whether the only copy is a small part, on another node, of what has just been read. */
+  private boolean outgrowsItsCopy(int slot, Read read, @Nullable TierView node) {
+    Copy only = blocks.firstCopy(slot);
+    return node != null
+        && only != null
+        && only.partial
+        && only.sibling == null
+        && only.isMember()
+        && only.tier().fastest != node
+        && read.share() >= LEAST_SHARE_READ
+        && read.chargeBytes() >= 2 * only.chargeBytes;
+  }
+
+  private void improveCopyOn(@Nullable TierView node, int slot, Read read, long nowMillis) {
+    Copy copy = node == null ? null : findCopy(node, slot);
+    if (copy == null || !copy.filled || !copy.isMember()) {
       return;
     }
-    tier.obstacle = obstacle;
-    tier.bytesBeforeObstacle = 0;
-    tier.refusalsLeft = tier.order.isExact() ? 0 : REFUSALS_PER_SPARED_VICTIM * victims.size();
-    for (Copy spared : victims) {
-      tier.order.add(spared, nowMillis);
-      tier.bytesBeforeObstacle += spared.chargeBytes;
+    if (copy.partial && read.chargeBytes() > copy.chargeBytes) {
+      placement.grow(copy, read.chargeBytes(), ranking.bid(slot, nowMillis), nowMillis);
+    } else {
+      placement.considerPromotion(copy, nowMillis);
     }
   }
 
-  /** Saves each large candidate from going through the same few small, poor copies in vain. */
-  private boolean isStillOutranked(TierView tier, double bid, long lackingBytes, long nowMillis) {
-    Copy obstacle = tier.obstacle;
-    if (tier.refusalsLeft == 0 || obstacle == null || !obstacle.isMember()) {
-      return false;
+  private Verdict admit(
+      int slot, Read read, int tenant, @Nullable TierView node, double bid, long nowMillis) {
+    Placement.Room room =
+        placement.findRoom(node, null, read.chargeBytes(), tenant, bid, nowMillis);
+    TierView tier = room.tier();
+    if (tier != null) {
+      for (Copy superseded : copiesIn(slot)) {
+        placement.remove(superseded);
+        superseded.tier().orders.evict(superseded);
+      }
+      Copy copy = new Copy(slot, read.blockId(), tier, read.chargeBytes());
+      copy.affinity = (float) read.affinity();
+      copy.tenant = (byte) tenant;
+      copy.owned = true;
+      placement.add(copy, nowMillis);
+      tier.orders.fill(copy, read.affinity());
     }
-    tier.refusalsLeft--;
-    return lackingBytes > tier.bytesBeforeObstacle
-        && ranking.goodness(obstacle.slot(), nowMillis) >= bid;
+    return room.verdict();
   }
 
-  private void place(Copy copy, long nowMillis) {
-    blocks.link(copy);
-    copy.tier().usedBytes += copy.chargeBytes;
-    copy.tier().order.add(copy, nowMillis);
+  private @Nullable Copy findCopy(TierView node, int slot) {
+    Copy copy = blocks.firstCopy(slot);
+    while (copy != null && copy.tier().fastest != node.fastest) {
+      copy = copy.sibling;
+    }
+    return copy;
   }
 
-  private void unplace(Copy copy) {
-    blocks.unlink(copy);
-    copy.tier().usedBytes -= copy.chargeBytes;
+  private List<Copy> copiesIn(int slot) {
+    List<Copy> copies = new ArrayList<>();
+    for (Copy copy = blocks.firstCopy(slot); copy != null; copy = copy.sibling) {
+      copies.add(copy);
+    }
+    return copies;
   }
 }

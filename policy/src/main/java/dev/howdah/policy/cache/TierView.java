@@ -1,20 +1,39 @@
 package dev.howdah.policy.cache;
 
 import dev.howdah.policy.ranking.VictimOrder;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One tier of one node, as its {@link Planner} sees it. */
+/**
+ * One tier of one node, as its {@link Planner} sees it. A node's fastest tier stands for the node.
+ */
 public final class TierView {
   /** Carries out the planner's decisions. It must not call the planner. */
   public interface Orders {
+    /** Makes a new copy, or adds chunks to a partial one. */
     void fill(Copy copy, double affinity);
 
     void evict(Copy victim);
+
+    /** Replaces a filled copy by one in another tier of the same node. */
+    default void move(Copy from, Copy to, double affinity) {
+      evict(from);
+      fill(to, affinity);
+    }
   }
 
   final Orders orders;
-  final VictimOrder<Copy> order;
+  final TierView fastest;
+
+  /** Each tenant's copies, but for those that are held. */
+  final List<VictimOrder<Copy>> byTenant;
+
+  final Set<Copy> held = new LinkedHashSet<>();
+  @Nullable TierView slower;
+  boolean paused;
   long capacityBytes;
   long usedBytes;
 
@@ -24,10 +43,10 @@ public final class TierView {
   long bytesBeforeObstacle;
   int refusalsLeft;
 
-  TierView(Orders orders, VictimOrder<Copy> order, long capacityBytes) {
+  TierView(Orders orders, List<VictimOrder<Copy>> byTenant, @Nullable TierView faster) {
     this.orders = orders;
-    this.order = order;
-    this.capacityBytes = capacityBytes;
+    this.byTenant = byTenant;
+    fastest = faster == null ? this : faster.fastest;
   }
 
   public long capacityBytes() {
@@ -39,8 +58,27 @@ public final class TierView {
     return usedBytes;
   }
 
-  /** A view of the copies, in no order. */
+  /** A paused tier keeps its copies and admits no more. */
+  public void setPaused(boolean paused) {
+    this.paused = paused;
+  }
+
+  public boolean admits() {
+    return !paused && capacityBytes > 0;
+  }
+
+  public int copyCount() {
+    return held.size() + byTenant.stream().mapToInt(order -> order.members().size()).sum();
+  }
+
+  /** A new list of the copies, in no order. */
   public List<Copy> copies() {
-    return order.members();
+    List<Copy> all = new ArrayList<>(held);
+    byTenant.forEach(order -> all.addAll(order.members()));
+    return all;
+  }
+
+  VictimOrder<Copy> orderOf(Copy copy) {
+    return byTenant.get(copy.tenant);
   }
 }

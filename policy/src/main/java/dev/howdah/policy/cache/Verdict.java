@@ -13,6 +13,10 @@ public enum Verdict {
   TOO_LARGE,
   /** The room is held by copies that are at least as good. */
   OUTRANKED,
+  /** Its reader is beyond its quota, and it outranks nothing that it may replace. */
+  OVER_QUOTA,
+  /** The policy excludes it, or an operator has evicted it and asked to keep it out. */
+  EXCLUDED,
   /** It takes the room of very many small copies; some went, and a later offer goes on. */
   MAKING_ROOM,
   /** The limit on tracked blocks is reached, and nearly all of them are cached. */

@@ -2,15 +2,22 @@ package dev.howdah.policy.document;
 
 import dev.howdah.policy.Affinities;
 import dev.howdah.policy.ApplicationMatch;
+import dev.howdah.policy.Exclusions;
 import dev.howdah.policy.Glob;
+import dev.howdah.policy.Limit;
 import dev.howdah.policy.Mode;
 import dev.howdah.policy.Policy;
+import dev.howdah.policy.Quota;
 import dev.howdah.policy.Scheduling;
 import dev.howdah.policy.Scheduling.ResetSkips;
 import dev.howdah.policy.Steering;
+import dev.howdah.policy.TierKind;
+import dev.howdah.policy.Units;
 import dev.howdah.policy.ranking.RankingKind;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.snakeyaml.engine.v2.nodes.Node;
 
 /** Reads a policy as people write it, in YAML or JSON. {@link PolicyWriter} is its inverse. */
@@ -56,6 +63,9 @@ public final class PolicyDocument {
         top.value("window", Values.duration(Duration.ofSeconds(1), Duration.ofDays(30)))
             .orElse(defaults.window()),
         top.section("affinity", PolicyDocument::affinities),
+        exclusions(top),
+        quotas(top),
+        top.list("limits", PolicyDocument::limit).orElse(List.of()),
         top.section("scheduling", PolicyDocument::scheduling),
         top.section("steering", PolicyDocument::steering));
   }
@@ -63,6 +73,7 @@ public final class PolicyDocument {
   private static Affinities affinities(Section section) {
     return new Affinities(
         section.value("default", Values::affinity).orElse(Affinities.DEFAULT.fallback()),
+        section.value("learn", Values::flag).orElse(Affinities.DEFAULT.learn()),
         section.list("rules", PolicyDocument::rule).orElse(List.of()));
   }
 
@@ -71,6 +82,52 @@ public final class PolicyDocument {
     return new Affinities.Rule(
         applicationMatch(rule),
         rule.value("affinity", Values::affinity).orElse(Affinities.DEFAULT.fallback()));
+  }
+
+  private static Exclusions exclusions(Section top) {
+    List<Glob> paths = new ArrayList<>();
+    List<ApplicationMatch> readers = new ArrayList<>();
+    return top.list("exclude", rule -> exclusion(rule, paths, readers))
+        .map(rules -> new Exclusions(paths, readers))
+        .orElse(Exclusions.DEFAULT);
+  }
+
+  private static boolean exclusion(Section rule, List<Glob> paths, List<ApplicationMatch> readers) {
+    rule.requireAny("path", "name", "user", "queue", "type");
+    Optional<Glob> path = rule.value("path", Values::pathGlob);
+    ApplicationMatch reader = applicationMatch(rule);
+    if (!rule.has("path")) {
+      return readers.add(reader);
+    }
+    if (path.isEmpty() || !reader.equals(ApplicationMatch.ANY)) {
+      rule.refuse("path", "must be given, and alone: a path is excluded for every reader");
+    }
+    return paths.add(path.orElse(Glob.ANY));
+  }
+
+  private static List<Quota> quotas(Section top) {
+    List<Quota> quotas = top.list("quotas", PolicyDocument::quota).orElse(List.of());
+    if (quotas.size() > Quota.MAX_QUOTAS) {
+      top.refuse("quotas", "must be at most " + Quota.MAX_QUOTAS);
+    } else if (quotas.stream().mapToDouble(Quota::share).sum() > 1 + 1e-9) {
+      top.refuse("quotas", "have shares that add up to more than 1; lower some");
+    }
+    return quotas;
+  }
+
+  private static Quota quota(Section rule) {
+    rule.requireAny("name", "user", "queue", "type");
+    rule.requireAny("share");
+    return new Quota(applicationMatch(rule), rule.value("share", Values::share).orElse(0.0));
+  }
+
+  private static Limit limit(Section rule) {
+    rule.requireAny("tier");
+    rule.requireAny("capacity");
+    return new Limit(
+        rule.value("tier", Values.choice(TierKind.class)).orElse(TierKind.DRAM),
+        glob(rule, "node"),
+        rule.value("capacity", Units::parseBytes).orElse(0L));
   }
 
   private static ApplicationMatch applicationMatch(Section rule) {

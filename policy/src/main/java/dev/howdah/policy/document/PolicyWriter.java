@@ -8,7 +8,9 @@ import com.google.gson.JsonPrimitive;
 import dev.howdah.policy.Affinities;
 import dev.howdah.policy.ApplicationMatch;
 import dev.howdah.policy.Glob;
+import dev.howdah.policy.Limit;
 import dev.howdah.policy.Policy;
+import dev.howdah.policy.Quota;
 import dev.howdah.policy.Scheduling;
 import dev.howdah.policy.Units;
 import java.util.List;
@@ -47,6 +49,11 @@ public final class PolicyWriter {
     top.addProperty("ranking", Values.word(policy.ranking()));
     top.addProperty("window", Units.formatDuration(policy.window()));
     top.add("affinity", affinities(policy.affinities()));
+    JsonArray exclude = list(policy.exclusions().paths(), PolicyWriter::path);
+    exclude.addAll(list(policy.exclusions().readers(), PolicyWriter::selection));
+    top.add("exclude", exclude);
+    top.add("quotas", list(policy.quotas(), PolicyWriter::quota));
+    top.add("limits", list(policy.limits(), PolicyWriter::limit));
     top.add("scheduling", scheduling(policy.scheduling()));
     JsonObject steering = new JsonObject();
     steering.addProperty("reads", policy.steering().reads());
@@ -57,6 +64,7 @@ public final class PolicyWriter {
   private static JsonObject affinities(Affinities affinities) {
     JsonObject section = new JsonObject();
     section.addProperty("default", affinities.fallback().share());
+    section.addProperty("learn", affinities.learn());
     section.add("rules", list(affinities.rules(), PolicyWriter::rule));
     return section;
   }
@@ -64,6 +72,35 @@ public final class PolicyWriter {
   private static JsonObject rule(Affinities.Rule rule) {
     JsonObject item = applicationMatch(rule.match());
     item.addProperty("affinity", rule.affinity().share());
+    return item;
+  }
+
+  private static JsonObject path(Glob path) {
+    JsonObject item = new JsonObject();
+    item.addProperty("path", path.pattern());
+    return item;
+  }
+
+  private static JsonObject quota(Quota quota) {
+    JsonObject item = selection(quota.match());
+    item.addProperty("share", quota.share());
+    return item;
+  }
+
+  private static JsonObject limit(Limit limit) {
+    JsonObject item = new JsonObject();
+    item.addProperty("tier", Values.word(limit.tier()));
+    addGlob(item, "node", limit.node());
+    item.addProperty("capacity", Units.formatExactBytes(limit.capacityBytes()));
+    return item;
+  }
+
+  /** For a rule that must name at least one pattern. */
+  private static JsonObject selection(ApplicationMatch match) {
+    JsonObject item = applicationMatch(match);
+    if (item.isEmpty()) {
+      item.addProperty("user", Glob.ANY.pattern());
+    }
     return item;
   }
 

@@ -94,6 +94,14 @@ final class Section {
     return Optional.empty();
   }
 
+  /** Notes a fault of a key that is there, unless it has one already. */
+  void refuse(String key, String message) {
+    NodeTuple entry = entries.get(key);
+    if (entry != null && faults.stream().noneMatch(fault -> fault.field().equals(field(key)))) {
+      fault(field(key), entry.getKeyNode(), message);
+    }
+  }
+
   boolean has(String key) {
     return entries.containsKey(key);
   }

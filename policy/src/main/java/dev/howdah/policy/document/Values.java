@@ -1,6 +1,7 @@
 package dev.howdah.policy.document;
 
 import dev.howdah.policy.Affinity;
+import dev.howdah.policy.Glob;
 import dev.howdah.policy.Units;
 import java.time.Duration;
 import java.util.Arrays;
@@ -47,6 +48,13 @@ public final class Values {
     throw wanted("a number from 0 to 1, such as 0.25", text);
   }
 
+  static Glob pathGlob(String text) {
+    if (!text.startsWith("/") && !text.startsWith("**")) {
+      throw wanted("a path that starts with / or **, with no hdfs:// before it", text);
+    }
+    return new Glob(text.replaceFirst("(?<=.)/$", ""));
+  }
+
   static boolean flag(String text) {
     return switch (text.strip().toLowerCase(Locale.ROOT)) {
       case "true", "yes", "on" -> true;
@@ -55,7 +63,7 @@ public final class Values {
     };
   }
 
-  static Function<String, Integer> count(int least, int most) {
+  public static Function<String, Integer> count(int least, int most) {
     return text -> count(text, least, most, "");
   }
 
@@ -67,7 +75,7 @@ public final class Values {
             : OptionalInt.of(count(text, 0, most, "auto or "));
   }
 
-  static Function<String, Duration> duration(Duration least, Duration most) {
+  public static Function<String, Duration> duration(Duration least, Duration most) {
     return text -> {
       Duration value = Units.parseDuration(text);
       if (value.compareTo(least) < 0 || value.compareTo(most) > 0) {

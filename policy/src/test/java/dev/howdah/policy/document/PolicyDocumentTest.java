@@ -36,6 +36,13 @@ class PolicyDocumentTest {
         resetSkips: any-local
       steering:
         reads: false
+      exclude:
+        - { path: "/hbase/**" }
+        - { user: backup }
+      quotas:
+        - { queue: root.etl, share: 0.75 }
+      limits:
+        - { tier: dram, node: "rack7-*", capacity: 8g }
       """;
 
   @Test
@@ -65,6 +72,7 @@ class PolicyDocumentTest {
                 "\ufeff" + CLEAN,
                 "---\n# note\n" + CLEAN.replace("\n", "  \n\n"),
                 CLEAN.strip(),
+                CLEAN.replace("8g", "8 GiB"),
                 CLEAN.replace("90m", "90 min"),
                 CLEAN.replace("90m", "PT1H30M"),
                 CLEAN.replace("90m", "1.5H"),
@@ -100,10 +108,15 @@ class PolicyDocumentTest {
           user: alice    | 'user: '         | affinity.rules[0].user     | 6  | needs a value
           cacheSkips: 3  | cacheSkips: -1   | scheduling.cacheSkips      | 9  | auto or a whole
           reads: false   | - reads          | steering                   | 12 | mapping
+          /hbase/**      | hdfs://a/hbase   | exclude[0].path            | 14 | starts with /
+          user: backup   | 'path: /a, user: b' | exclude[1].path         | 15 | alone
+          user: backup   | ''               | exclude[1]                 | 15 | needs a value
+          0.75 }         | '0.75 }\\n  - { user: a, share: 0.5 }' | quotas | 16 | more than 1
+          8g             | 8 blocks         | limits[0].capacity         | 19 | such as 512m
           """)
   void faultNamesItsFieldLineAndRemedy(
       String good, String bad, String field, int line, String remedy) {
-    assertThat(faults(CLEAN.replace(good, bad)))
+    assertThat(faults(CLEAN.replace(good, bad.translateEscapes())))
         .singleElement()
         .satisfies(
             fault -> {

@@ -13,18 +13,18 @@ import org.apache.curator.retry.RetryNTimes;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.data.Stat;
 
-/** Keeps the policy in one znode, which all NameNodes of a cluster share. */
-public final class ZooKeeperPolicyStore implements PolicyStore {
+/** Keeps each text in a znode, in a folder that all NameNodes of a cluster share. */
+public final class ZooKeeperStore implements Store {
   private static final int CONNECT_MILLIS = 3_000;
   private static final int SESSION_MILLIS = 10_000;
 
   private final String quorum;
-  private final String path;
+  private final String folder;
   private final CuratorFramework client;
 
-  public ZooKeeperPolicyStore(String quorum, String clusterId) {
+  public ZooKeeperStore(String quorum, String clusterId) {
     this.quorum = quorum;
-    path = "/howdah/" + URLEncoder.encode(clusterId, UTF_8) + "/policy";
+    folder = "/howdah/" + URLEncoder.encode(clusterId, UTF_8);
     client =
         CuratorFrameworkFactory.builder()
             .connectString(quorum)
@@ -37,7 +37,8 @@ public final class ZooKeeperPolicyStore implements PolicyStore {
   }
 
   @Override
-  public Optional<Revision> read() throws IOException {
+  public Optional<Revision> read(String name) throws IOException {
+    String path = folder + "/" + name;
     return call(
         () -> {
           Stat stat = new Stat();
@@ -52,7 +53,8 @@ public final class ZooKeeperPolicyStore implements PolicyStore {
   }
 
   @Override
-  public boolean replace(Optional<Revision> expected, String text) throws IOException {
+  public boolean replace(String name, Optional<Revision> expected, String text) throws IOException {
+    String path = folder + "/" + name;
     return call(
         () -> {
           try {
@@ -80,7 +82,7 @@ public final class ZooKeeperPolicyStore implements PolicyStore {
 
   @Override
   public String toString() {
-    return path + " in ZooKeeper at " + quorum;
+    return folder + " in ZooKeeper at " + quorum;
   }
 
   private <T> T call(Callable<T> operation) throws IOException {

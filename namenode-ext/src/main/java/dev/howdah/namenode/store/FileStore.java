@@ -10,28 +10,30 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Optional;
 
-/** Keeps the policy in one file, for a lone NameNode with no ZooKeeper. */
-public final class FilePolicyStore implements PolicyStore {
-  private final Path file;
+/** Keeps each text in a file, for a lone NameNode with no ZooKeeper. */
+public final class FileStore implements Store {
+  private final Path folder;
 
-  public FilePolicyStore(Path folder) {
-    file = folder.resolve("howdah-policy.json");
+  public FileStore(Path folder) {
+    this.folder = folder;
   }
 
   @Override
-  public Optional<Revision> read() throws IOException {
+  public Optional<Revision> read(String name) throws IOException {
     try {
-      return Optional.of(new Revision(new String(Files.readAllBytes(file), UTF_8), 0));
+      return Optional.of(new Revision(new String(Files.readAllBytes(file(name)), UTF_8), 0));
     } catch (NoSuchFileException absent) {
       return Optional.empty();
     }
   }
 
   @Override
-  public synchronized boolean replace(Optional<Revision> expected, String text) throws IOException {
-    if (!read().equals(expected)) {
+  public synchronized boolean replace(String name, Optional<Revision> expected, String text)
+      throws IOException {
+    if (!read(name).equals(expected)) {
       return false;
     }
+    Path file = file(name);
     Path draft = file.resolveSibling(file.getFileName() + ".new");
     Files.writeString(
         draft,
@@ -48,6 +50,10 @@ public final class FilePolicyStore implements PolicyStore {
 
   @Override
   public String toString() {
-    return file.toString();
+    return folder.toString();
+  }
+
+  private Path file(String name) {
+    return folder.resolve("howdah-" + name + ".json");
   }
 }

@@ -1,0 +1,59 @@
+package dev.howdah.namenode;
+
+import dev.howdah.namenode.applications.Applications;
+import dev.howdah.namenode.applications.Summary;
+import dev.howdah.namenode.coordinator.Coordinator;
+import dev.howdah.namenode.coordinator.CoordinatorThread;
+import dev.howdah.namenode.store.SummaryKeeper;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * Carries learned affinities between the coordinator and the store: in when the NameNode becomes
+ * active, and out when a value changes. Mere counts are written seldom.
+ */
+final class Memory {
+  private static final Duration PAUSE_AFTER_A_VALUE = Duration.ofSeconds(10);
+  private static final Duration PAUSE_AFTER_A_COUNT = Duration.ofMinutes(5);
+
+  private record Progress(boolean active, long revisions, long samples) {
+    static Progress of(Coordinator coordinator) {
+      Applications applications = coordinator.applications();
+      return new Progress(coordinator.isActive(), applications.revisions(), applications.samples());
+    }
+  }
+
+  private final CoordinatorThread coordinator;
+  private final SummaryKeeper keeper;
+  private boolean loaded;
+  private Progress saved = new Progress(false, 0, 0);
+  private long savedNanos = System.nanoTime() - PAUSE_AFTER_A_VALUE.toNanos();
+
+  Memory(CoordinatorThread coordinator, SummaryKeeper keeper) {
+    this.coordinator = coordinator;
+    this.keeper = keeper;
+  }
+
+  /** Call often. Nothing is written before what is stored has been read. */
+  synchronized void sync(boolean stopping) throws IOException {
+    Progress now = coordinator.ask(Progress::of);
+    if (!now.active()) {
+      loaded = false;
+    } else if (!loaded && !stopping) {
+      List<Summary> stored = keeper.load();
+      coordinator.tell(state -> state.applications().restore(stored));
+      loaded = true;
+    } else if (loaded && now.samples() != saved.samples() && (stopping || isDue(now))) {
+      keeper.save(coordinator.ask(state -> state.applications().summaries()));
+      saved = now;
+      savedNanos = System.nanoTime();
+    }
+  }
+
+  private boolean isDue(Progress now) {
+    Duration pause =
+        now.revisions() == saved.revisions() ? PAUSE_AFTER_A_COUNT : PAUSE_AFTER_A_VALUE;
+    return System.nanoTime() - savedNanos >= pause.toNanos();
+  }
+}

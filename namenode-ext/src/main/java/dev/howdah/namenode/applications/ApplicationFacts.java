@@ -1,0 +1,25 @@
+package dev.howdah.namenode.applications;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A recurring application, with the names of {@code GET v1/applications}.
+ *
+ * @param affinity what its latest run has, or its next would
+ * @param source {@code rule}, {@code learned} or {@code default}
+ * @param learned whether or not it is in use
+ * @param learnedFrom {@code reads} or {@code runs}
+ * @param hitBytes since the NameNode started, as is {@code missBytes}
+ */
+public record ApplicationFacts(
+    String name,
+    double affinity,
+    String source,
+    @Nullable Double learned,
+    @Nullable String learnedFrom,
+    long timedHits,
+    long timedMisses,
+    long timedRuns,
+    long runs,
+    long hitBytes,
+    long missBytes) {}

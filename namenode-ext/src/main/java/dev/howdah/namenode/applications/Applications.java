@@ -1,0 +1,236 @@
+package dev.howdah.namenode.applications;
+
+import dev.howdah.policy.Application;
+import dev.howdah.policy.Policy;
+import dev.howdah.policy.cache.Verdict;
+import dev.howdah.policy.document.Values;
+import dev.howdah.policy.learning.ReadTimes;
+import dev.howdah.policy.learning.RecurringName;
+import dev.howdah.proto.Access;
+import dev.howdah.proto.Tier;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells whose a read is, and learns from it. It keeps the runs that read most lately. Only the
+ * coordinator's thread calls.
+ */
+public final class Applications {
+  private static final int MAX_RUNS = 20_000;
+  private static final int MAX_TEXT_LENGTH = 256;
+  private static final String ID_PREFIX = "application_";
+  private static final String ATTEMPT_PREFIX = "attempt_";
+  private static final String USER_PREFIX = "user ";
+
+  /** By the digits of the id, {@code 1700000000000_0001}, or by the user outside YARN. */
+  private final Map<String, Run> runs = new LinkedHashMap<>(16, 0.75f, true);
+
+  private final RecurringTable recurring = new RecurringTable();
+  private final Openers openers = new Openers();
+  private final Run unknown = new Run(null, null);
+  private final long leastTimedBytes;
+  private Policy policy = Policy.DEFAULT;
+  private long revisions;
+  private long samples;
+
+  /**
+   * Makes a table that knows nobody.
+   *
+   * @param leastTimedBytes a shorter read mostly fits the socket's buffers, and its time says
+   *     nothing
+   */
+  public Applications(long leastTimedBytes) {
+    this.leastTimedBytes = leastTimedBytes;
+  }
+
+  public void setPolicy(Policy changed) {
+    policy = changed;
+  }
+
+  /** Takes a ResourceManager's word; it may say the same again. */
+  public void onApplication(dev.howdah.proto.Application message) {
+    String digits = digitsAfter(ID_PREFIX, cut(message.getId()) + "_");
+    if (digits == null) {
+      return;
+    }
+    Run run = runs.get(digits);
+    if (run == null) {
+      run = begin(digits, message);
+    }
+    Recurring all = run.recurring;
+    if (message.hasOutcome() && !run.finished && all != null) {
+      run.finished = true;
+      long containerMillis = message.getOutcome().getContainerMillis();
+      noteSample(
+          all.learn(
+              all.readTimes(), all.runTimes().with(run.hitBytes, run.missBytes, containerMillis)));
+    }
+  }
+
+  /** Spark names its application only in the caller context of an open. */
+  public void onOpen(long[] blockIds, String user, String callerContext) {
+    Run opener = find(digitsAfter(ID_PREFIX, callerContext + "_"));
+    if (opener == null) {
+      opener = find(digitsAfter(ATTEMPT_PREFIX, callerContext));
+    }
+    if (opener == null) {
+      opener = runs.get(USER_PREFIX + cut(user));
+    }
+    if (opener == null) {
+      opener = remember(USER_PREFIX + cut(user), new Run(Application.ofUser(cut(user)), null));
+    }
+    for (long blockId : blockIds) {
+      openers.put(blockId, opener);
+    }
+  }
+
+  /** MapReduce and Tez put the task's attempt in the HDFS client's name. */
+  public Run readerOf(Access access) {
+    Run run = find(digitsAfter(ATTEMPT_PREFIX, access.getClient()));
+    if (run == null) {
+      run = openers.of(access.getBlockId());
+    }
+    return (run == null ? unknown : run).under(policy);
+  }
+
+  /** The affinity with which to offer the block: the reader's, but for a few probes. */
+  public double affinityFor(Run reader, Access access) {
+    if (reader.probesLeft > 0 && reader.source() == Run.Source.DEFAULT && isTimed(access)) {
+      reader.probesLeft--;
+      return policy.affinities().learn() ? 1 : reader.affinity();
+    }
+    return reader.affinity();
+  }
+
+  public void onRead(Run reader, Access access, Verdict verdict) {
+    boolean hit = access.getTier() != Tier.TIER_NONE;
+    long bytes = access.getReadBytes();
+    Recurring all = reader.recurring;
+    if (all == null) {
+      return;
+    }
+    if (hit) {
+      reader.hitBytes += bytes;
+      all.hitBytes += bytes;
+    } else {
+      reader.missBytes += bytes;
+      all.missBytes += bytes;
+      reader.missBytesByVerdict.merge(verdict, bytes, Long::sum);
+    }
+    if (isTimed(access)) {
+      ReadTimes reads = all.readTimes().with(hit, bytes, access.getDurationMicros());
+      noteSample(all.learn(reads, all.runTimes()));
+    }
+  }
+
+  public void tick(long nowMillis) {
+    openers.tick(nowMillis);
+  }
+
+  /** Grows whenever a learned value changes. */
+  public long revisions() {
+    return revisions;
+  }
+
+  /** Grows whenever a summary changes at all. */
+  public long samples() {
+    return samples;
+  }
+
+  public List<Summary> summaries() {
+    return recurring.summaries();
+  }
+
+  public void restore(Collection<Summary> stored) {
+    recurring.restore(stored);
+  }
+
+  /** By name. */
+  public List<ApplicationFacts> facts() {
+    return recurring.facts(policy);
+  }
+
+  public Optional<String> recurringName(int number) {
+    return recurring.numbered(number).map(each -> each.name);
+  }
+
+  public Optional<RunFacts> factsOf(String id) {
+    String digits = digitsAfter(ID_PREFIX, id + "_");
+    Run run = find(digits);
+    if (run == null || run.application == null || run.recurring == null) {
+      return Optional.empty();
+    }
+    Map<String, Long> misses = new TreeMap<>();
+    run.missBytesByVerdict.forEach((verdict, bytes) -> misses.put(Values.word(verdict), bytes));
+    return Optional.of(
+        new RunFacts(
+            ID_PREFIX + digits,
+            run.application.name(),
+            run.application.user(),
+            run.application.queue(),
+            run.application.type(),
+            run.under(policy).affinity(),
+            Values.word(run.source()),
+            run.hitBytes,
+            run.missBytes,
+            misses,
+            RecurringTable.facts(run.recurring, policy)));
+  }
+
+  private Run begin(String digits, dev.howdah.proto.Application message) {
+    Application application =
+        new Application(
+            cut(message.getName()),
+            cut(message.getUser()),
+            cut(message.getQueue()),
+            cut(message.getType()));
+    Recurring all = recurring.named(RecurringName.of(application.name()));
+    Run run = new Run(application, all);
+    all.runs++;
+    all.latest = run;
+    run.probesLeft = all.wantsExploring() ? ReadTimes.LEAST_READS : 0;
+    return remember(digits, run);
+  }
+
+  private Run remember(String key, Run run) {
+    runs.put(key, run);
+    if (runs.size() > MAX_RUNS) {
+      runs.remove(runs.keySet().iterator().next());
+    }
+    return run;
+  }
+
+  private void noteSample(boolean revised) {
+    samples++;
+    revisions += revised ? 1 : 0;
+  }
+
+  private boolean isTimed(Access access) {
+    return access.getReadBytes() >= leastTimedBytes && access.getDurationMicros() > 0;
+  }
+
+  private @Nullable Run find(@Nullable String digits) {
+    return digits == null ? null : runs.get(digits);
+  }
+
+  /** The two numbers that follow the prefix, and end at an underscore. */
+  private static @Nullable String digitsAfter(String prefix, String text) {
+    int start = text.indexOf(prefix);
+    if (start < 0) {
+      return null;
+    }
+    start += prefix.length();
+    int middle = text.indexOf('_', start);
+    int end = middle < 0 ? -1 : text.indexOf('_', middle + 1);
+    return end < 0 ? null : text.substring(start, end);
+  }
+
+  private static String cut(String text) {
+    return text.length() <= MAX_TEXT_LENGTH ? text : text.substring(0, MAX_TEXT_LENGTH);
+  }
+}

@@ -1,0 +1,70 @@
+package dev.howdah.namenode.applications;
+
+import dev.howdah.policy.learning.ReadTimes;
+import dev.howdah.policy.learning.RunTimes;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+
+/** All runs of one application, and the affinity that they have shown. */
+final class Recurring {
+  /** The value in use follows the estimate in steps, so that equal blocks go on tying. */
+  private static final double STEP = 0.02;
+
+  private static final int EXPLORING_RUNS = 5;
+  private static final int RUNS_BETWEEN_EXPLORATIONS = 16;
+
+  final String name;
+  final int number;
+  long runs;
+  long hitBytes;
+  long missBytes;
+
+  /** Null until it runs under this NameNode. */
+  @Nullable Run latest;
+
+  private ReadTimes readTimes = ReadTimes.NONE;
+  private RunTimes runTimes = RunTimes.NONE;
+  private OptionalDouble learned = OptionalDouble.empty();
+
+  Recurring(String name, int number) {
+    this.name = name;
+    this.number = number;
+  }
+
+  OptionalDouble learned() {
+    return learned;
+  }
+
+  ReadTimes readTimes() {
+    return readTimes;
+  }
+
+  RunTimes runTimes() {
+    return runTimes;
+  }
+
+  /** Returns whether the value in use has changed. Timed reads, being many, come before runs. */
+  boolean learn(ReadTimes reads, RunTimes wholeRuns) {
+    readTimes = reads;
+    runTimes = wholeRuns;
+    OptionalDouble estimate = reads.affinity();
+    if (estimate.isEmpty()) {
+      estimate = wholeRuns.affinity();
+    }
+    if (estimate.isEmpty() || Math.abs(estimate.getAsDouble() - learned.orElse(-1)) < STEP) {
+      return false;
+    }
+    learned = OptionalDouble.of(Math.round(100 * estimate.getAsDouble()) / 100.0);
+    return true;
+  }
+
+  /**
+   * Whether its next run should be given some hits. One that gets none would never learn, but one
+   * that has run only once may never run again.
+   */
+  boolean wantsExploring() {
+    return runs > 1
+        && readTimes.hits() < ReadTimes.LEAST_READS
+        && (runs <= EXPLORING_RUNS || runs % RUNS_BETWEEN_EXPLORATIONS < 2);
+  }
+}

@@ -1,0 +1,94 @@
+package dev.howdah.namenode.applications;
+
+import dev.howdah.policy.Policy;
+import dev.howdah.policy.document.Values;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The recurring applications. At its limit, one that ran only once makes way first. */
+final class RecurringTable {
+  static final int MAX_APPLICATIONS = 1000;
+
+  /** The one that ran longest ago is first. */
+  private final Map<String, Recurring> byName = new LinkedHashMap<>(16, 0.75f, true);
+
+  Recurring named(String name) {
+    Recurring found = byName.get(name);
+    if (found == null) {
+      found = new Recurring(name, freeNumber());
+      byName.put(name, found);
+    }
+    return found;
+  }
+
+  Optional<Recurring> numbered(int number) {
+    return byName.values().stream().filter(each -> each.number == number).findAny();
+  }
+
+  List<Summary> summaries() {
+    return byName.values().stream()
+        .map(each -> new Summary(each.name, each.runs, each.readTimes(), each.runTimes()))
+        .toList();
+  }
+
+  /** Keeps whichever knows more: the stored summary, or what has been seen here. */
+  void restore(Collection<Summary> stored) {
+    for (Summary summary : stored) {
+      Recurring recurring = named(summary.name());
+      recurring.runs = Math.max(recurring.runs, summary.runs());
+      recurring.learn(
+          summary.readTimes().hits() + summary.readTimes().misses()
+                  > recurring.readTimes().hits() + recurring.readTimes().misses()
+              ? summary.readTimes()
+              : recurring.readTimes(),
+          summary.runTimes().runs() > recurring.runTimes().runs()
+              ? summary.runTimes()
+              : recurring.runTimes());
+    }
+  }
+
+  List<ApplicationFacts> facts(Policy policy) {
+    return byName.values().stream()
+        .map(each -> facts(each, policy))
+        .sorted(Comparator.comparing(ApplicationFacts::name))
+        .toList();
+  }
+
+  static ApplicationFacts facts(Recurring recurring, Policy policy) {
+    Run run = recurring.latest == null ? new Run(null, recurring) : recurring.latest;
+    run.under(policy);
+    boolean learned = recurring.learned().isPresent();
+    String signal = recurring.readTimes().affinity().isPresent() ? "reads" : "runs";
+    return new ApplicationFacts(
+        recurring.name,
+        run.affinity(),
+        Values.word(run.source()),
+        learned ? recurring.learned().getAsDouble() : null,
+        learned ? signal : null,
+        recurring.readTimes().hits(),
+        recurring.readTimes().misses(),
+        recurring.runTimes().runs(),
+        recurring.runs,
+        recurring.hitBytes,
+        recurring.missBytes);
+  }
+
+  private int freeNumber() {
+    if (byName.size() < MAX_APPLICATIONS) {
+      return byName.size() + 1;
+    }
+    // Only the older half is searched, so that a newcomer lives long enough to run again.
+    Recurring leaving =
+        byName.values().stream()
+            .limit(MAX_APPLICATIONS / 2)
+            .filter(each -> each.runs <= 1)
+            .findFirst()
+            .orElse(byName.values().iterator().next());
+    byName.remove(leaving.name);
+    return leaving.number;
+  }
+}

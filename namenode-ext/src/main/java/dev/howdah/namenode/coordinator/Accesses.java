@@ -1,0 +1,90 @@
+package dev.howdah.namenode.coordinator;
+
+import dev.howdah.namenode.applications.Applications;
+import dev.howdah.namenode.applications.Run;
+import dev.howdah.policy.cache.Sizing;
+import dev.howdah.policy.cache.TierView;
+import dev.howdah.policy.cache.Verdict;
+import dev.howdah.policy.ranking.Read;
+import dev.howdah.proto.Access;
+import dev.howdah.proto.Tier;
+import org.jspecify.annotations.Nullable;
+
+/** Takes each reported access to its application, the planner and the shadow caches. */
+final class Accesses {
+  /** A hit's time stands for at most ten times as long a miss. */
+  private static final double LEAST_SHARE_OF_MISS_TIME = 0.1;
+
+  private final Applications applications;
+  private final Gate gate;
+  private final Tallies tallies;
+
+  Accesses(Applications applications, Gate gate, Tallies tallies) {
+    this.applications = applications;
+    this.gate = gate;
+    this.tallies = tallies;
+  }
+
+  /**
+   * Handles one access.
+   *
+   * @param node the serving node's tiers, if blocks may be offered to them
+   */
+  void handle(Term term, Access access, String uuid, @Nullable TierView node, long nowMillis) {
+    long wantedBytes =
+        access.getWantedBytes() == 0 ? access.getBlockBytes() : access.getWantedBytes();
+    if (!Sizes.isPlausible(access.getReadBytes())
+        || !Sizes.isPlausible(wantedBytes)
+        || !Sizes.isPlausible(access.getChargeBytes())) {
+      return;
+    }
+    long blockId = access.getBlockId();
+    Run reader = applications.readerOf(access);
+    Sizing sizing = term.sizing();
+    Verdict verdict;
+    if (reader.isExcluded() || gate.bars(blockId)) {
+      verdict = Verdict.EXCLUDED;
+      if (sizing.samples(blockId)) {
+        sizing.bypass(access.getReadBytes(), secondsOnMiss(access, reader));
+      }
+    } else {
+      Read read =
+          new Read(
+              blockId,
+              access.getChargeBytes(),
+              Math.min(1, (double) access.getReadBytes() / wantedBytes),
+              applications.affinityFor(reader, access),
+              reader.recurringNumber());
+      verdict = term.planner().access(read, reader.tenant(), node, nowMillis);
+      if (sizing.samples(blockId)) {
+        double seconds = secondsOnMiss(access, reader);
+        sizing.access(read, reader.tenant(), uuid, access.getReadBytes(), seconds, nowMillis);
+        if (verdict != Verdict.ALREADY_CACHED) {
+          gate.ask(new ShadowAudit(blockId, sizing), false);
+        }
+      }
+    }
+    applications.onRead(reader, access, verdict);
+    tallies.offer(verdict);
+  }
+
+  private static double secondsOnMiss(Access access, Run reader) {
+    double seconds = Math.max(0, access.getDurationMicros()) / 1e6;
+    return access.getTier() == Tier.TIER_NONE
+        ? seconds
+        : seconds / Math.max(LEAST_SHARE_OF_MISS_TIME, 1 - reader.affinity());
+  }
+
+  /** Keeps excluded files out of the predictions too. */
+  private record ShadowAudit(long blockId, Sizing sizing) implements Gate.Question {
+    @Override
+    public void pass() {}
+
+    @Override
+    public void refuse(boolean excluded) {
+      if (excluded) {
+        sizing.exclude(blockId);
+      }
+    }
+  }
+}

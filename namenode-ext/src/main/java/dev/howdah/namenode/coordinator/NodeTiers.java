@@ -1,0 +1,142 @@
+package dev.howdah.namenode.coordinator;
+
+import dev.howdah.policy.Policy;
+import dev.howdah.policy.TierKind;
+import dev.howdah.policy.cache.Planner;
+import dev.howdah.policy.cache.TierView;
+import dev.howdah.policy.document.Values;
+import dev.howdah.proto.Tier;
+import dev.howdah.proto.TierStatus;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One DataNode's tiers, the fastest first: what its agent says of each, and what the policy allows.
+ */
+final class NodeTiers {
+  private static final class Entry {
+    final TierKind kind;
+    final Tier wire;
+    final TierView view;
+    @Nullable TierStatus reported;
+    long limitBytes = Long.MAX_VALUE;
+    long fillsUnderWay;
+
+    Entry(TierKind kind, TierView view) {
+      this.kind = kind;
+      this.view = view;
+      wire = Tier.valueOf("TIER_" + kind.name());
+    }
+
+    long capacityBytes() {
+      return reported == null
+          ? 0
+          : Math.min(Sizes.capacity(reported.getCapacityBytes()), limitBytes);
+    }
+  }
+
+  private final Planner planner;
+  private final List<Entry> entries = new ArrayList<>();
+
+  NodeTiers(Planner planner, TierView.Orders orders) {
+    this.planner = planner;
+    TierView view = null;
+    for (TierKind kind : TierKind.values()) {
+      view = view == null ? planner.addTier(0, orders) : planner.addTierBelow(view, 0);
+      entries.add(new Entry(kind, view));
+    }
+  }
+
+  /** Stands for the node. */
+  TierView fastest() {
+    return entries.get(0).view;
+  }
+
+  List<TierView> views() {
+    return entries.stream().map(entry -> entry.view).toList();
+  }
+
+  /** Null for a tier of a later release. */
+  @Nullable TierView view(Tier wire) {
+    for (Entry entry : entries) {
+      if (entry.wire == wire) {
+        return entry.view;
+      }
+    }
+    return null;
+  }
+
+  Tier wireName(TierView view) {
+    return entryOf(view).wire;
+  }
+
+  void setLimits(Policy policy, String host) {
+    entries.forEach(entry -> entry.limitBytes = policy.limitBytes(entry.kind, host));
+  }
+
+  void onStatus(List<TierStatus> statuses) {
+    for (Entry entry : entries) {
+      entry.reported = null;
+      for (TierStatus status : statuses) {
+        if (status.getTier() == entry.wire) {
+          entry.reported = status;
+        }
+      }
+      entry.view.setPaused(entry.reported != null && !entry.reported.getProblem().isEmpty());
+    }
+  }
+
+  /**
+   * Gives each tier its capacity, the slowest first so that it can take what the others shed.
+   *
+   * @return false if held copies alone are more than one of them has room for
+   */
+  boolean fit(long nowMillis) {
+    boolean fits = true;
+    for (int i = entries.size() - 1; i >= 0; i--) {
+      Entry entry = entries.get(i);
+      planner.resize(entry.view, entry.capacityBytes(), nowMillis);
+      fits &= entry.view.usedBytes() <= entry.view.capacityBytes();
+    }
+    return fits;
+  }
+
+  long capacityBytes() {
+    return entries.stream().mapToLong(Entry::capacityBytes).sum();
+  }
+
+  void countFill(TierView view, int change) {
+    entryOf(view).fillsUnderWay += change;
+  }
+
+  long fillsUnderWay() {
+    return entries.stream().mapToLong(entry -> entry.fillsUnderWay).sum();
+  }
+
+  List<Status.Tier> status() {
+    List<Status.Tier> tiers = new ArrayList<>();
+    for (Entry entry : entries) {
+      if (entry.reported != null) {
+        String problem = entry.reported.getProblem();
+        tiers.add(
+            new Status.Tier(
+                Values.word(entry.kind),
+                entry.capacityBytes(),
+                entry.reported.getUsedBytes(),
+                entry.view.copyCount() - entry.fillsUnderWay,
+                problem.isEmpty() ? null : problem));
+      }
+    }
+    return tiers;
+  }
+
+  private Entry entryOf(TierView view) {
+    for (Entry entry : entries) {
+      if (entry.view == view) {
+        return entry;
+      }
+    }
+    throw new IllegalArgumentException("the tier is another node's");
+  }
+}

@@ -1,0 +1,52 @@
+package dev.howdah.namenode.coordinator;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Queue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.jctools.queues.MpscArrayQueue;
+
+/**
+ * Carries what the lens sees to the coordinator. Any thread may add, and none waits: when the queue
+ * is full the sighting is dropped and counted, which costs only a less informed ranking.
+ */
+public final class Sightings {
+  /**
+   * Blocks whose locations a caller was given.
+   *
+   * @param listed in a listing, as when a job is planned, and not in an open
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared; boxing would slow every open.
+  public record Sighting(long[] blockIds, boolean listed, String user, String callerContext) {}
+
+  private static final int MAX_SIGHTINGS = 1 << 16;
+  private static final int MAX_BLOCKS = 1 << 20;
+
+  private final Queue<Sighting> queue = new MpscArrayQueue<>(MAX_SIGHTINGS);
+  private final AtomicLong queuedBlocks = new AtomicLong();
+  private final Counter dropped;
+
+  public Sightings(MeterRegistry meters) {
+    dropped = meters.counter("howdah.lens.sightings.dropped");
+  }
+
+  public void add(Sighting sighting) {
+    int blocks = sighting.blockIds().length;
+    if (queuedBlocks.addAndGet(blocks) > MAX_BLOCKS || !queue.offer(sighting)) {
+      queuedBlocks.addAndGet(-blocks);
+      dropped.increment();
+    }
+  }
+
+  void drain(Consumer<Sighting> consumer) {
+    for (int taken = 0; taken < MAX_SIGHTINGS; taken++) {
+      Sighting sighting = queue.poll();
+      if (sighting == null) {
+        return;
+      }
+      queuedBlocks.addAndGet(-sighting.blockIds().length);
+      consumer.accept(sighting);
+    }
+  }
+}

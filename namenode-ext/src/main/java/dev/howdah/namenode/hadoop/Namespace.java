@@ -1,0 +1,141 @@
+package dev.howdah.namenode.hadoop;
+
+import dev.howdah.namenode.coordinator.Replicas;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.security.PrivilegedExceptionAction;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.hdfs.protocol.Block;
+import org.apache.hadoop.hdfs.protocol.DatanodeInfo;
+import org.apache.hadoop.hdfs.protocol.DirectoryListing;
+import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
+import org.apache.hadoop.hdfs.protocol.HdfsLocatedFileStatus;
+import org.apache.hadoop.hdfs.protocol.LocatedBlock;
+import org.apache.hadoop.hdfs.protocol.LocatedStripedBlock;
+import org.apache.hadoop.hdfs.server.blockmanagement.BlockInfo;
+import org.apache.hadoop.hdfs.server.namenode.FSNamesystem;
+import org.apache.hadoop.hdfs.server.namenode.INodeFile;
+import org.apache.hadoop.hdfs.server.namenode.NameNode;
+import org.apache.hadoop.hdfs.util.StripedBlockUtil;
+import org.apache.hadoop.security.UserGroupInformation;
+
+/** From blocks to paths and back. These are Howdah's only uses of the namesystem's read lock. */
+public final class Namespace {
+  /** Of blocks, files and folders together, under one path. */
+  public static final int MAX_ENTRIES = 200_000;
+
+  /** A file's blocks. An erasure-coded one has those of its data cells, which are what is read. */
+  public record FileBlocks(String path, List<Replicas> blocks) {}
+
+  /** There is more under the path than one request may ask about. */
+  public static final class TooLargeException extends IOException {
+    private static final long serialVersionUID = 1;
+
+    TooLargeException(String path) {
+      super(path + " has more than " + MAX_ENTRIES + " files and blocks; name a part of it");
+    }
+  }
+
+  private final NameNode nameNode;
+
+  public Namespace(HostNameNode host) {
+    nameNode = host.nameNode();
+  }
+
+  /** Holds the lock once, so pass few blocks. Those of no file are left out. */
+  public Map<Long, String> pathsOf(List<Long> blockIds) {
+    FSNamesystem namesystem = nameNode.getNamesystem();
+    Map<Long, String> paths = new HashMap<>();
+    namesystem.readLock();
+    try {
+      for (long blockId : blockIds) {
+        BlockInfo block = namesystem.getBlockManager().getStoredBlock(new Block(blockId));
+        INodeFile file =
+            block == null || block.isDeleted()
+                ? null
+                : namesystem.getBlockCollection(block.getBlockCollectionId());
+        if (file != null) {
+          paths.put(blockId, file.getFullPathName());
+        }
+      }
+    } finally {
+      namesystem.readUnlock("howdahPathsOfBlocks");
+    }
+    return paths;
+  }
+
+  /**
+   * The file, or all files under the folder. It lists as the user would, a page at a time, so
+   * permissions are checked and the audit log has it.
+   */
+  public List<FileBlocks> filesUnder(String path, UserGroupInformation user) throws IOException {
+    try {
+      return user.doAs((PrivilegedExceptionAction<List<FileBlocks>>) () -> walk(path));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("interrupted while listing " + path);
+    }
+  }
+
+  private List<FileBlocks> walk(String root) throws IOException {
+    if (nameNode.getRpcServer().getFileInfo(root) == null) {
+      throw new FileNotFoundException(root + " does not exist");
+    }
+    List<FileBlocks> files = new ArrayList<>();
+    Deque<String> folders = new ArrayDeque<>(List.of(root));
+    int entries = 0;
+    while (!folders.isEmpty()) {
+      String folder = folders.pop();
+      DirectoryListing page = list(folder, HdfsFileStatus.EMPTY_NAME);
+      for (; page != null; page = page.hasMore() ? list(folder, page.getLastName()) : null) {
+        for (HdfsFileStatus status : page.getPartialListing()) {
+          entries++;
+          if (status.isDirectory()) {
+            folders.add(status.getFullName(folder));
+          } else if (status instanceof HdfsLocatedFileStatus file
+              && file.getLocatedBlocks() != null) {
+            files.add(new FileBlocks(status.getFullName(folder), blocksOf(file)));
+            entries += files.get(files.size() - 1).blocks().size();
+          }
+        }
+        if (entries > MAX_ENTRIES) {
+          throw new TooLargeException(root);
+        }
+      }
+    }
+    return files;
+  }
+
+  private DirectoryListing list(String folder, byte[] after) throws IOException {
+    return nameNode.getRpcServer().getListing(folder, after, true);
+  }
+
+  private static List<Replicas> blocksOf(HdfsLocatedFileStatus file) {
+    List<Replicas> blocks = new ArrayList<>();
+    for (LocatedBlock block : file.getLocatedBlocks().getLocatedBlocks()) {
+      LocatedBlock[] parts =
+          block instanceof LocatedStripedBlock group
+              ? StripedBlockUtil.parseStripedBlockGroup(
+                  group,
+                  file.getErasureCodingPolicy().getCellSize(),
+                  file.getErasureCodingPolicy().getNumDataUnits(),
+                  0)
+              : new LocatedBlock[] {block};
+      for (LocatedBlock part : parts) {
+        if (part != null && part.getBlockSize() > 0) {
+          List<String> nodes =
+              Arrays.stream(part.getLocations()).map(DatanodeInfo::getDatanodeUuid).toList();
+          blocks.add(new Replicas(part.getBlock().getBlockId(), part.getBlockSize(), nodes));
+        }
+      }
+    }
+    return blocks;
+  }
+}

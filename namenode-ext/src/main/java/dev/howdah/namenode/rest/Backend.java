@@ -1,0 +1,38 @@
+package dev.howdah.namenode.rest;
+
+import dev.howdah.namenode.coordinator.Coordinator;
+import dev.howdah.namenode.coordinator.CoordinatorThread;
+import dev.howdah.namenode.hadoop.HostNameNode;
+import dev.howdah.namenode.store.PolicyKeeper;
+import dev.howdah.namenode.store.StoredPolicy;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** What the routes reach, and the problems of a NameNode that cannot answer yet. */
+record Backend(HostNameNode host, CoordinatorThread coordinator, PolicyKeeper keeper) {
+  void requireActive() throws Problem {
+    if (!host.isActive()) {
+      throw new Problem(503, "this NameNode is not active; ask the active one");
+    }
+  }
+
+  StoredPolicy policy() throws Problem {
+    requireActive();
+    return keeper.current().orElseThrow(this::notStarted);
+  }
+
+  /** Runs on the coordinator's thread, if it leads. */
+  <T> T ask(Function<Coordinator, T> question) throws Problem, IOException {
+    requireActive();
+    return coordinator
+        .<Optional<T>>ask(
+            state -> state.isActive() ? Optional.of(question.apply(state)) : Optional.empty())
+        .orElseThrow(this::notStarted);
+  }
+
+  private Problem notStarted() {
+    return new Problem(
+        503, "Howdah has not read its policy: " + keeper.problem().orElse("it is starting"));
+  }
+}

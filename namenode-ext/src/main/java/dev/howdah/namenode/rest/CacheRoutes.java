@@ -1,0 +1,88 @@
+package dev.howdah.namenode.rest;
+
+import com.google.gson.JsonPrimitive;
+import dev.howdah.namenode.coordinator.Coverage;
+import dev.howdah.namenode.coordinator.Replicas;
+import dev.howdah.namenode.hadoop.Namespace;
+import dev.howdah.policy.Mode;
+import dev.howdah.policy.Policy;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.apache.hadoop.fs.InvalidPathException;
+import org.apache.hadoop.security.AccessControlException;
+
+/** An operator's orders for the files under a path. A dry run only tells how much is cached. */
+final class CacheRoutes {
+  private static final Duration LONGEST_TIME = Duration.ofDays(30);
+
+  private final Backend backend;
+
+  CacheRoutes(Backend backend) {
+    this.backend = backend;
+  }
+
+  List<Route> routes() {
+    return List.of(
+        new Route("POST", "v1/warm", Set.of("path", "hold", "dryRun"), this::warm),
+        new Route("POST", "v1/evict", Set.of("path", "keepOut", "dryRun"), this::evict));
+  }
+
+  private Reply warm(Call call) throws Problem, IOException {
+    String user = call.requireAdministrator();
+    Policy policy = backend.policy().policy();
+    Duration hold = call.duration("hold", LONGEST_TIME).orElse(policy.window());
+    List<Namespace.FileBlocks> files = filesOf(call);
+    if (call.flag("dryRun")) {
+      return coverage(files);
+    }
+    if (policy.mode() != Mode.ACTIVE) {
+      throw new Problem(409, "Howdah caches nothing until its mode is active");
+    }
+    List<Replicas> allowed =
+        blocksOf(
+            files.stream()
+                .filter(file -> policy.exclusions().ruleFor(file.path()).isEmpty())
+                .toList());
+    backend.ask(state -> state.warming().warm(allowed, hold));
+    Audit.record("warm", "path=" + new JsonPrimitive(call.path()), user, call);
+    return coverage(files);
+  }
+
+  private Reply evict(Call call) throws Problem, IOException {
+    String user = call.requireAdministrator();
+    Duration keepOut = call.duration("keepOut", LONGEST_TIME).orElse(Duration.ZERO);
+    List<Namespace.FileBlocks> files = filesOf(call);
+    if (call.flag("dryRun")) {
+      return coverage(files);
+    }
+    List<Replicas> blocks = blocksOf(files);
+    Coverage left = backend.ask(state -> state.warming().evict(blocks, keepOut));
+    Audit.record("evict", "path=" + new JsonPrimitive(call.path()), user, call);
+    return Reply.json(left);
+  }
+
+  private Reply coverage(List<Namespace.FileBlocks> files) throws Problem, IOException {
+    List<Replicas> blocks = blocksOf(files);
+    return Reply.json(backend.ask(state -> state.warming().coverage(blocks)));
+  }
+
+  private List<Namespace.FileBlocks> filesOf(Call call) throws Problem, IOException {
+    backend.requireActive();
+    try {
+      return new Namespace(backend.host()).filesUnder(call.path(), call.caller());
+    } catch (FileNotFoundException e) {
+      throw new Problem(404, String.valueOf(e.getMessage()));
+    } catch (AccessControlException e) {
+      throw new Problem(403, String.valueOf(e.getMessage()));
+    } catch (Namespace.TooLargeException | InvalidPathException e) {
+      throw new Problem(400, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static List<Replicas> blocksOf(List<Namespace.FileBlocks> files) {
+    return files.stream().flatMap(file -> file.blocks().stream()).toList();
+  }
+}

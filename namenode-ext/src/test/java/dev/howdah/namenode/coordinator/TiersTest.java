@@ -1,0 +1,158 @@
+package dev.howdah.namenode.coordinator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.howdah.proto.Access;
+import dev.howdah.proto.Report;
+import dev.howdah.proto.Tier;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** Slower tiers, partial copies, pins and warming. */
+class TiersTest {
+  private static final long MIB = 1 << 20;
+  private static final long BLOCK_BYTES = 100 * MIB;
+
+  private final FakeCluster cluster = new FakeCluster(1000, 110 * MIB, 110 * MIB);
+  private final FakeAgent node = cluster.agents.get(0);
+  private final FakeAgent other = cluster.agents.get(1);
+  private final String grep = cluster.submit("grep");
+  private final String wordCount = cluster.submit("wordcount");
+
+  @AfterEach
+  void viewsAgree() {
+    cluster.settle();
+    cluster.assertViewsAgree(10);
+    assertThat(cluster.agents).allMatch(agent -> agent.refusedFills == 0);
+  }
+
+  @Test
+  void victimMovesDownAndStaysVisibleMeanwhile() {
+    addSsd(1);
+    read(1, wordCount, 1);
+    node.read(2, BLOCK_BYTES, BLOCK_BYTES, grep);
+    node.deliverOne();
+    assertThat(cluster.view.holdersOf(1)).containsExactly(node.uuid);
+
+    cluster.settle();
+    assertThat(node.copyOf(1).getTier()).isEqualTo(Tier.TIER_SSD);
+    assertThat(node.copyOf(2).getTier()).isEqualTo(Tier.TIER_DRAM);
+  }
+
+  @Test
+  void riserMovesUpOnlyWhenFarAhead() {
+    addSsd(2);
+    read(1, grep, 3);
+    read(2, grep, 5);
+    assertThat(node.copyOf(2).getTier()).isEqualTo(Tier.TIER_SSD);
+    read(2, grep, 3);
+    assertThat(node.copyOf(2).getTier()).isEqualTo(Tier.TIER_DRAM);
+    assertThat(node.copyOf(1).getTier()).isEqualTo(Tier.TIER_SSD);
+  }
+
+  @Test
+  void onALoopLargerThanAllTiersWritesDieAway() {
+    addSsd(2);
+    for (int round = 0; round < 20; round++) {
+      LongStream.range(0, 6).forEach(block -> read(block, grep, 1));
+    }
+    assertThat(node.fills).isEqualTo(3);
+  }
+
+  @Test
+  void partialCopyTakesItsOwnRoomAndGrows() {
+    readPart(1, 5);
+    assertThat(node.copyOf(1).getChargeBytes()).isEqualTo(5 * MIB);
+    readPart(1, 8);
+    read(2, wordCount, 1);
+    assertThat(node.copyOf(1).getChargeBytes()).isEqualTo(8 * MIB);
+    assertThat(node.blocks()).containsExactly(1L, 2L);
+  }
+
+  @Test
+  void partialCopyGivesWayToAWholeOneElsewhere() {
+    readPart(1, 5);
+    other.read(1, BLOCK_BYTES, BLOCK_BYTES, grep);
+    cluster.settle();
+    cluster.settle();
+    assertThat(node.blocks()).isEmpty();
+    assertThat(other.copyOf(1).getPartial()).isFalse();
+  }
+
+  @Test
+  void pinIsNeverAVictimUntilItIsUnpinned() {
+    node.setPinned(1, BLOCK_BYTES, true);
+    read(2, grep, 5);
+    cluster.coordinator.warming().evict(replicas(1), Duration.ZERO);
+    cluster.settle();
+    assertThat(node.blocks()).containsExactly(1L);
+
+    node.setPinned(1, BLOCK_BYTES, false);
+    read(2, grep, 1);
+    assertThat(node.blocks()).containsExactly(2L);
+  }
+
+  @Test
+  void warmedBlocksSpreadDisplaceBetterOnesAndAreHeldForATime() {
+    read(9, grep, 10);
+    cluster.coordinator.warming().warm(replicas(1, 2, 3), Duration.ofMinutes(1));
+    cluster.settle();
+    assertThat(cluster.coordinator.warming().coverage(replicas(1, 2, 3)))
+        .isEqualTo(new Coverage(3, 3 * BLOCK_BYTES, 2, 2 * BLOCK_BYTES, 0));
+    read(9, grep, 1);
+    assertThat(node.blocks()).doesNotContain(9L);
+
+    cluster.pass(Duration.ofMinutes(1));
+    cluster.coordinator.tick();
+    cluster.settle();
+    read(9, grep, 1);
+    assertThat(node.blocks()).containsExactly(9L);
+  }
+
+  @Test
+  void evictedBlockIsKeptOutForATime() {
+    read(1, grep, 1);
+    cluster.coordinator.warming().evict(replicas(1), Duration.ofSeconds(5));
+    read(1, grep, 1);
+    assertThat(node.blocks()).isEmpty();
+
+    cluster.pass(Duration.ofSeconds(5));
+    cluster.coordinator.tick();
+    read(1, grep, 1);
+    assertThat(node.blocks()).containsExactly(1L);
+  }
+
+  private void addSsd(int blocks) {
+    node.capacities.put(Tier.TIER_SSD, blocks * BLOCK_BYTES);
+    node.report(Report.newBuilder());
+    cluster.settle();
+  }
+
+  private List<Replicas> replicas(long... blocks) {
+    return LongStream.of(blocks)
+        .mapToObj(block -> new Replicas(block, BLOCK_BYTES, List.of(node.uuid, other.uuid, "dead")))
+        .toList();
+  }
+
+  private void readPart(long block, int mebibytes) {
+    node.read(
+        Access.newBuilder()
+            .setBlockId(block)
+            .setBlockBytes(BLOCK_BYTES)
+            .setWantedBytes(mebibytes * MIB)
+            .setChargeBytes(mebibytes * MIB)
+            .setReadBytes(mebibytes * MIB)
+            .setClient(grep));
+    cluster.settle();
+  }
+
+  private void read(long block, String client, int times) {
+    for (int i = 0; i < times; i++) {
+      node.read(block, BLOCK_BYTES, BLOCK_BYTES, client);
+      cluster.settle();
+    }
+  }
+}

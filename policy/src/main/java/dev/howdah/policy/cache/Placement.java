@@ -1,0 +1,195 @@
+package dev.howdah.policy.cache;
+
+import dev.howdah.policy.ranking.Ranking;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts copies in a node's tiers and takes them out, keeping every account in step.
+ *
+ * <p>A candidate goes to the fastest tier that admits it. A victim moves down if it outranks
+ * something there. A copy moves up only once it has been read several times where it is, and is far
+ * better than what it displaces, so that nothing bounces.
+ */
+final class Placement {
+  private static final int READS_BEFORE_PROMOTION = 3;
+  private static final double PROMOTION_MARGIN = 2;
+
+  private final Ranking ranking;
+  private final BlockTable blocks;
+  private final Tenants tenants;
+  private final VictimSearch search;
+
+  Placement(Ranking ranking, BlockTable blocks, Tenants tenants) {
+    this.ranking = ranking;
+    this.blocks = blocks;
+    this.tenants = tenants;
+    search = new VictimSearch(ranking, tenants);
+  }
+
+  /** The tier that has made room, or why none has. */
+  record Room(Verdict verdict, @Nullable TierView tier) {}
+
+  /** Tries each tier from the first down to, but not including, the last. */
+  Room findRoom(
+      @Nullable TierView first,
+      @Nullable TierView last,
+      long bytes,
+      int tenant,
+      double bid,
+      long nowMillis) {
+    Verdict refusal = Verdict.NO_TIER;
+    for (TierView tier = first; tier != null && tier != last; tier = tier.slower) {
+      if (tier.admits()) {
+        Verdict verdict = makeRoom(tier, bytes, tenant, bid, nowMillis);
+        if (verdict == Verdict.ADMITTED) {
+          return new Room(verdict, tier);
+        }
+        if (refusal == Verdict.NO_TIER || verdict != Verdict.TOO_LARGE) {
+          refusal = verdict;
+        }
+      }
+    }
+    return new Room(refusal, null);
+  }
+
+  /** Gives a partial copy room for more chunks. */
+  void grow(Copy copy, long chargeBytes, double bid, long nowMillis) {
+    TierView tier = copy.tier();
+    if (!tier.admits()) {
+      return;
+    }
+    tier.orderOf(copy).remove(copy); // It must not be its own victim.
+    Verdict verdict = makeRoom(tier, chargeBytes - copy.chargeBytes, copy.tenant, bid, nowMillis);
+    tier.orderOf(copy).add(copy, nowMillis);
+    if (verdict == Verdict.ADMITTED) {
+      recharge(copy, chargeBytes);
+      copy.filled = false;
+      tier.orders.fill(copy, copy.affinity);
+    }
+  }
+
+  /** Takes note of a read of a filled copy, which may earn it a faster tier. */
+  void considerPromotion(Copy copy, long nowMillis) {
+    TierView tier = copy.tier();
+    if (tier == tier.fastest || ++copy.readsInTier < READS_BEFORE_PROMOTION) {
+      return;
+    }
+    copy.readsInTier = 0;
+    double bid = ranking.bid(copy.slot(), nowMillis) / PROMOTION_MARGIN;
+    // Its room counts as taken until it has left: if a victim moved into it, each of the two moves
+    // would wait for the other.
+    tier.orderOf(copy).remove(copy);
+    TierView faster =
+        findRoom(tier.fastest, tier, copy.chargeBytes, copy.tenant, bid, nowMillis).tier();
+    tier.orderOf(copy).add(copy, nowMillis);
+    if (faster != null) {
+      remove(copy);
+      move(copy, faster, nowMillis);
+    }
+  }
+
+  /** Sends a tier's worst copies down or out until the rest fit, or only held ones are left. */
+  void trim(TierView tier, long nowMillis) {
+    while (tier.usedBytes > tier.capacityBytes) {
+      Copy victim = search.worst(tier, nowMillis);
+      if (victim == null) {
+        return;
+      }
+      remove(victim);
+      demoteOrEvict(victim, nowMillis);
+    }
+  }
+
+  @Nullable Copy worst(TierView tier, long nowMillis) {
+    return search.worst(tier, nowMillis);
+  }
+
+  void add(Copy copy, long nowMillis) {
+    blocks.link(copy);
+    copy.tier().usedBytes += copy.chargeBytes;
+    rank(copy, nowMillis);
+  }
+
+  void remove(Copy copy) {
+    if (!copy.tier().held.remove(copy)) {
+      unrank(copy);
+    }
+    vacate(copy);
+  }
+
+  void recharge(Copy copy, long chargeBytes) {
+    long moreBytes = chargeBytes - copy.chargeBytes;
+    copy.chargeBytes = chargeBytes;
+    copy.tier().usedBytes += moreBytes;
+    if (copy.isMember()) {
+      tenants.charge(copy.tenant, moreBytes);
+    }
+  }
+
+  /** A held copy is in no order and no tenant's account. */
+  void setHeld(Copy copy, boolean held, long nowMillis) {
+    if (held && copy.tier().held.add(copy)) {
+      unrank(copy);
+    } else if (!held && copy.tier().held.remove(copy)) {
+      rank(copy, nowMillis);
+    }
+  }
+
+  void setOwner(Copy copy, int tenant, long nowMillis) {
+    copy.owned = true;
+    if (copy.tenant != tenant) {
+      unrank(copy);
+      copy.tenant = (byte) tenant;
+      rank(copy, nowMillis);
+    }
+  }
+
+  private Verdict makeRoom(TierView tier, long bytes, int tenant, double bid, long nowMillis) {
+    VictimSearch.Outcome outcome = search.makeRoom(tier, bytes, tenant, bid, nowMillis);
+    for (Copy victim : outcome.victims()) {
+      vacate(victim);
+      demoteOrEvict(victim, nowMillis);
+    }
+    return outcome.verdict();
+  }
+
+  private void demoteOrEvict(Copy victim, long nowMillis) {
+    TierView lower = victim.filled ? victim.tier().slower : null;
+    if (lower != null) {
+      int slot = victim.slot();
+      double bid = Math.min(ranking.bid(slot, nowMillis), ranking.goodness(slot, nowMillis));
+      lower = findRoom(lower, null, victim.chargeBytes, victim.tenant, bid, nowMillis).tier();
+    }
+    if (lower == null) {
+      victim.tier().orders.evict(victim);
+    } else {
+      move(victim, lower, nowMillis);
+    }
+  }
+
+  private void move(Copy from, TierView tier, long nowMillis) {
+    Copy to = new Copy(from.slot(), from.blockId(), tier, from.chargeBytes);
+    to.affinity = from.affinity;
+    to.readable = true;
+    to.partial = from.partial;
+    to.tenant = from.tenant;
+    to.owned = from.owned;
+    add(to, nowMillis);
+    tier.orders.move(from, to, to.affinity);
+  }
+
+  private void rank(Copy copy, long nowMillis) {
+    copy.tier().orderOf(copy).add(copy, nowMillis);
+    tenants.charge(copy.tenant, copy.chargeBytes);
+  }
+
+  private void unrank(Copy copy) {
+    copy.tier().orderOf(copy).remove(copy);
+    tenants.charge(copy.tenant, -copy.chargeBytes);
+  }
+
+  private void vacate(Copy copy) {
+    blocks.unlink(copy);
+    copy.tier().usedBytes -= copy.chargeBytes;
+  }
+}

@@ -1,0 +1,44 @@
+package dev.howdah.policy.cache;
+
+import java.util.List;
+
+/**
+ * How much of all tiers each tenant holds, against its quota. Tenant 0 is everyone without a quota,
+ * and has the share that the others leave.
+ */
+final class Tenants {
+  private final double[] shares;
+  private final long[] usedBytes;
+  private long capacityBytes;
+
+  Tenants(List<Double> quotas) {
+    shares = new double[quotas.size() + 1];
+    usedBytes = new long[shares.length];
+    shares[0] = 1;
+    for (int i = 0; i < quotas.size(); i++) {
+      shares[i + 1] = quotas.get(i);
+      shares[0] -= quotas.get(i);
+    }
+  }
+
+  int count() {
+    return shares.length;
+  }
+
+  void addCapacity(long bytes) {
+    capacityBytes += bytes;
+  }
+
+  void charge(int tenant, long bytes) {
+    usedBytes[tenant] += bytes;
+  }
+
+  long usedBytes(int tenant) {
+    return usedBytes[tenant];
+  }
+
+  /** Whether the tenant would be within its quota with this much more. */
+  boolean isWithin(int tenant, long moreBytes) {
+    return usedBytes[tenant] + moreBytes <= Math.round(shares[tenant] * capacityBytes);
+  }
+}
