@@ -27,6 +27,11 @@ final class Ages {
     return power < FIRST_BITS ? 0 : 1 + 2 * (power - FIRST_BITS) + ((ageTicks >> (power - 1)) & 1);
   }
 
+  /** The part of a fading tally that is left after some time. */
+  static double fading(long ticks, double halfLifeWindows) {
+    return Math.exp(-Math.log(2) * ticks / (halfLifeWindows * TICKS_PER_WINDOW));
+  }
+
   /** The least age in a bucket. */
   static int lowerTicks(int bucket) {
     return bucket == 0 ? 0 : (2 + ((bucket - 1) & 1)) << (FIRST_BITS - 1 + (bucket - 1) / 2);

@@ -23,8 +23,7 @@ final class Announcements {
   private static final int NEWEST_TICK = 3;
 
   private final IntColumn rows;
-  private final Waits waits = new Waits(CLASSES);
-  private final Forecast forecast = new Forecast(waits, CLASSES);
+  private final Forecast forecast = new Forecast(CLASSES, 1);
 
   /** Each method takes the index in the column at which a block's {@link #FIELDS} start. */
   Announcements(IntColumn rows) {
@@ -55,7 +54,7 @@ final class Announcements {
     if (open(state) == 0) {
       return false;
     }
-    waits.end(blockClass(state), age(at + WAIT_TICK, nowTick), true, nowTick);
+    forecast.end(blockClass(state), age(at + WAIT_TICK, nowTick), true, nowTick);
     int delay = delay(age(at + OLDEST_TICK, nowTick));
     int left = isStale(at, nowTick) ? 0 : open(state) - 1;
     if (left == 0) {
@@ -74,7 +73,7 @@ final class Announcements {
   void abandon(long at, long nowTick) {
     int state = rows.get(at + STATE);
     if (open(state) > 0) {
-      waits.end(blockClass(state), age(at + WAIT_TICK, nowTick), false, nowTick);
+      forecast.end(blockClass(state), age(at + WAIT_TICK, nowTick), false, nowTick);
       rows.set(at + STATE, state(0, 0, lastDelay(state)));
     }
   }
@@ -94,7 +93,7 @@ final class Announcements {
   private void begin(long at, int open, int blockClass, int lastDelay, long nowTick) {
     rows.set(at + STATE, state(open, blockClass, lastDelay));
     rows.set(at + WAIT_TICK, (int) nowTick);
-    waits.begin(blockClass);
+    forecast.begin(blockClass);
   }
 
   private boolean isStale(long at, long nowTick) {

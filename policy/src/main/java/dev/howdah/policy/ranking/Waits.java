@@ -1,6 +1,7 @@
 package dev.howdah.policy.ranking;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -16,10 +17,10 @@ final class Waits {
   /** A cohort spans at most this part of its age. */
   private static final double COHORT_SPAN = 0.25;
 
-  private static final double HALF_LIFE_WINDOWS = 4;
+  private static final double HALF_LIFE_WINDOWS = 6;
 
   /** Long waits end seldom, so their tallies last for this many times their length. */
-  private static final double HALF_LIFE_AGES = 2;
+  private static final double HALF_LIFE_AGES = 8;
 
   private static final class Cohort {
     final long firstTick;
@@ -38,17 +39,27 @@ final class Waits {
   private final double[] reads;
   private final double[] waitedTicks;
 
+  // The classes in which a wait has ever begun. Most never see one, and then cost no time.
+  private final boolean[] used;
+  private int[] usedClasses = new int[0];
+
   /** The oldest first. */
   private final List<Cohort> cohorts = new ArrayList<>();
 
   Waits(int classes) {
     this.classes = classes;
+    used = new boolean[classes];
     reads = new double[classes * Ages.BUCKETS];
     waitedTicks = new double[classes * Ages.BUCKETS];
     cohorts.add(new Cohort(0, classes));
   }
 
   void begin(int blockClass) {
+    if (!used[blockClass]) {
+      used[blockClass] = true;
+      usedClasses = Arrays.copyOf(usedClasses, usedClasses.length + 1);
+      usedClasses[usedClasses.length - 1] = blockClass;
+    }
     cohorts.get(cohorts.size() - 1).open[blockClass]++;
   }
 
@@ -73,6 +84,22 @@ final class Waits {
     return Math.max(0, waitedTicks[cell(blockClass, bucket)]);
   }
 
+  double allReads(int bucket) {
+    double sum = 0;
+    for (int blockClass : usedClasses) {
+      sum += reads(blockClass, bucket);
+    }
+    return sum;
+  }
+
+  double allWaitedTicks(int bucket) {
+    double sum = 0;
+    for (int blockClass : usedClasses) {
+      sum += waitedTicks(blockClass, bucket);
+    }
+    return sum;
+  }
+
   /** Fades the tallies and brings the open waits into them. No wait may have begun at this tick. */
   void advance(long nowTick) {
     fade(nowTick - cohorts.get(cohorts.size() - 1).firstTick);
@@ -84,7 +111,7 @@ final class Waits {
         Cohort younger = cohorts.remove(at--);
         cohort = cohorts.get(at);
         tallyUpTo(cohort, younger.talliedTicks);
-        for (int blockClass = 0; blockClass < classes; blockClass++) {
+        for (int blockClass : usedClasses) {
           cohort.open[blockClass] += younger.open[blockClass];
         }
       }
@@ -96,12 +123,12 @@ final class Waits {
   private void fade(long elapsedTicks) {
     double[] kept = new double[Ages.BUCKETS];
     for (int bucket = 0; bucket < Ages.BUCKETS; bucket++) {
-      double halfLifeTicks =
-          Math.max(
-              HALF_LIFE_WINDOWS * Ages.TICKS_PER_WINDOW, HALF_LIFE_AGES * Ages.lowerTicks(bucket));
-      kept[bucket] = Math.pow(0.5, elapsedTicks / halfLifeTicks);
+      double ageWindows = (double) Ages.lowerTicks(bucket) / Ages.TICKS_PER_WINDOW;
+      kept[bucket] =
+          Ages.fading(elapsedTicks, Math.max(HALF_LIFE_WINDOWS, HALF_LIFE_AGES * ageWindows));
     }
-    for (int row = 0; row < reads.length; row += Ages.BUCKETS) {
+    for (int blockClass : usedClasses) {
+      int row = cell(blockClass, 0);
       for (int bucket = 0; bucket < Ages.BUCKETS; bucket++) {
         reads[row + bucket] *= kept[bucket];
         waitedTicks[row + bucket] *= kept[bucket];
@@ -110,7 +137,7 @@ final class Waits {
   }
 
   private void tallyUpTo(Cohort cohort, int ageTicks) {
-    for (int blockClass = 0; blockClass < classes; blockClass++) {
+    for (int blockClass : usedClasses) {
       if (cohort.open[blockClass] > 0) {
         tally(blockClass, cohort.talliedTicks, ageTicks, cohort.open[blockClass]);
       }
