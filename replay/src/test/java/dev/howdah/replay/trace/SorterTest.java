@@ -1,0 +1,38 @@
+package dev.howdah.replay.trace;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+final class SorterTest {
+  @Test
+  void sortsStablyAnInputThatTakesSeveralRuns() throws IOException {
+    record Line(long millis, long number) {}
+    String longName = "\u00e9".repeat(1000) + "x".repeat(99_000);
+    Random random = new Random(1);
+    List<Line> expected = new ArrayList<>();
+    List<Line> sorted = new ArrayList<>();
+    try (Scratch scratch = new Scratch()) {
+      Sorter sorter = new Sorter(scratch);
+      for (int number = 0; number < 800; number++) {
+        long millis = random.nextInt(100);
+        expected.add(new Line(millis, number));
+        sorter.add(new Entry(millis, Entry.Kind.READ, longName, number, 1, 0, 0, 0));
+      }
+      sorter.endInput();
+      sorter.forEachInOrder(
+          entry -> {
+            assertThat(entry.file()).isEqualTo(longName);
+            sorted.add(new Line(entry.millis(), entry.block()));
+          });
+    }
+
+    expected.sort(Comparator.comparingLong(Line::millis));
+    assertThat(sorted).isEqualTo(expected);
+  }
+}
