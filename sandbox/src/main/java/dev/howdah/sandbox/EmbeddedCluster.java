@@ -30,6 +30,9 @@ import org.jspecify.annotations.Nullable;
  * and stop daemons.
  */
 public final class EmbeddedCluster implements Closeable {
+  // The one folder of data that no site key can move, so it shows whether a cluster ran before.
+  private static final String ZOOKEEPER_FOLDER = "zookeeper";
+
   private final Path folder;
   private final ClusterOptions options;
   private final Layout layout;
@@ -48,7 +51,7 @@ public final class EmbeddedCluster implements Closeable {
     site = SiteFiles.load(layout.home());
     rest = new RestClient(httpUri());
     zooKeeper =
-        new EmbeddedZooKeeper(layout.home().resolve("zookeeper"), layout.port(Port.ZOOKEEPER));
+        new EmbeddedZooKeeper(layout.home().resolve(ZOOKEEPER_FOLDER), layout.port(Port.ZOOKEEPER));
   }
 
   /**
@@ -61,7 +64,7 @@ public final class EmbeddedCluster implements Closeable {
       LoopbackAgent.requireInstalled();
     }
     EmbeddedCluster cluster = new EmbeddedCluster(folder, options);
-    boolean isNew = !Files.exists(cluster.layout.home().resolve("namenode"));
+    boolean isNew = !Files.exists(cluster.layout.home().resolve(ZOOKEEPER_FOLDER));
     try {
       cluster.startDaemons(isNew);
       return cluster;

@@ -32,7 +32,9 @@ public final class ClusterProcess {
   private static final Duration ORDERLY_STOP = Duration.ofSeconds(60);
   private static final int BEFORE_HADOOP_HOOKS = 100;
   // Job control gives the cluster a process group of its own, which a terminal's signals miss.
-  private static final String DETACH = "set -m; nohup \"$@\" </dev/null & wait $!";
+  // The shell outlasts them too, so that a start which is interrupted still finds its child.
+  private static final String DETACH =
+      "trap '' INT HUP; trap : TERM; set -m; \"$@\" </dev/null & until wait; do :; done";
 
   private final SandboxFolder folder;
   private final ProcessLock lock;
