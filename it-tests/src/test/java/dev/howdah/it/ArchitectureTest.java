@@ -1,0 +1,116 @@
+package dev.howdah.it;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+
+import com.tngtech.archunit.ArchConfiguration;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.util.jar.JarFile;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** Holds the shipped classes to the table of modules in docs/architecture.md. */
+class ArchitectureTest {
+  private static JavaClasses shipped;
+
+  @BeforeAll
+  static void readTheJars() throws IOException {
+    ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
+    try (JarFile daemons = new JarFile(Project.DAEMONS_JAR.toFile());
+        JarFile jobs = new JarFile(Project.JOBS_JAR.toFile())) {
+      shipped =
+          new ClassFileImporter()
+              .withImportOption(location -> !location.contains("dev/howdah/shaded/"))
+              .importJars(daemons, jobs);
+    }
+  }
+
+  @Test
+  void eachModuleUsesOnlyThoseBelowIt() {
+    String[] shared = {"policy", "proto", "plugin-base"};
+    layeredArchitecture()
+        .consideringOnlyDependenciesInLayers()
+        .ensureAllClassesAreContainedInArchitecture()
+        .layer("policy")
+        .definedBy("dev.howdah.policy..")
+        .layer("proto")
+        .definedBy("dev.howdah.proto..", "dev.howdah.link..")
+        .layer("plugin-base")
+        .definedBy("dev.howdah.base..")
+        .layer("datanode-agent")
+        .definedBy("dev.howdah.agent..", "org.apache.hadoop.hdfs.server.datanode.fsdataset.impl")
+        .layer("namenode-ext")
+        .definedBy("dev.howdah.namenode..")
+        .layer("yarn-scheduler")
+        .definedBy("dev.howdah.yarn..")
+        .layer("job-hooks")
+        .definedBy("dev.howdah.hooks..")
+        .optionalLayer("replay")
+        .definedBy("dev.howdah.replay..")
+        .layer("cacheadmin")
+        .definedBy("dev.howdah.cacheadmin..")
+        .whereLayer("policy")
+        .mayNotAccessAnyLayer()
+        .whereLayer("plugin-base")
+        .mayNotAccessAnyLayer()
+        .whereLayer("job-hooks")
+        .mayNotAccessAnyLayer()
+        .whereLayer("proto")
+        .mayOnlyAccessLayers("policy")
+        .whereLayer("replay")
+        .mayOnlyAccessLayers("policy")
+        .whereLayer("cacheadmin")
+        .mayOnlyAccessLayers("policy", "replay")
+        .whereLayer("datanode-agent")
+        .mayOnlyAccessLayers(shared)
+        .whereLayer("namenode-ext")
+        .mayOnlyAccessLayers(shared)
+        .whereLayer("yarn-scheduler")
+        .mayOnlyAccessLayers(shared)
+        .check(shipped);
+  }
+
+  @Test
+  void policyKnowsNothingOfHadoopGrpcOrZooKeeper() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.howdah.policy..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "..apache.hadoop..", "..grpc..", "..protobuf..", "..zookeeper..", "..curator..")
+        .check(shipped);
+  }
+
+  @Test
+  void jobHooksUseOnlyHadoopAndItsLogging() {
+    classes()
+        .that()
+        .resideInAPackage("dev.howdah.hooks..")
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(
+            "dev.howdah.hooks..",
+            "java..",
+            "org.apache.hadoop..",
+            "org.slf4j..",
+            "org.jspecify..",
+            "")
+        .check(shipped);
+  }
+
+  @Test
+  void classesInHadoopsPackagesAreNamedForHowdah() {
+    classes()
+        .that()
+        .resideInAPackage("org.apache.hadoop..")
+        .and()
+        .areTopLevelClasses()
+        .should()
+        .haveSimpleNameStartingWith("Howdah")
+        .check(shipped);
+  }
+}
