@@ -33,6 +33,11 @@
     </dependency>
     <dependency>
       <groupId>dev.howdah</groupId>
+      <artifactId>howdah-replay</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>dev.howdah</groupId>
       <artifactId>howdah-job-hooks</artifactId>
       <optional>true</optional>
     </dependency>
@@ -135,6 +140,10 @@
                   <shadedPattern>dev.howdah.shaded.com.google.</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>de.siegmar.</pattern>
+                  <shadedPattern>dev.howdah.shaded.de.siegmar.</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>io.grpc.</pattern>
                   <shadedPattern>dev.howdah.shaded.io.grpc.</shadedPattern>
                 </relocation>
@@ -161,6 +170,10 @@
                 <relocation>
                   <pattern>org.jctools.</pattern>
                   <shadedPattern>dev.howdah.shaded.org.jctools.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>picocli.</pattern>
+                  <shadedPattern>dev.howdah.shaded.picocli.</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.snakeyaml.</pattern>
