@@ -25,6 +25,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     description = "Runs Howdah on an embedded Hadoop cluster, on loopback.",
     synopsisSubcommandLabel = "COMMAND",
     footer = {
+      "  replay     Simulate a cache on a trace of reads. It needs no cluster.",
       "",
       "The cluster lives in $HOWDAH_SANDBOX (default: .sandbox beside this script).",
       "Exit status: 0, 1 for a failure, 2 for wrong usage."
