@@ -6,6 +6,7 @@ import dev.howdah.link.Peer;
 import dev.howdah.link.Wire;
 import dev.howdah.policy.Application;
 import dev.howdah.policy.Scheduling;
+import dev.howdah.proto.Outcome;
 import dev.howdah.proto.SchedulerCommand;
 import dev.howdah.proto.SchedulerMessage;
 import dev.howdah.proto.SchedulerSettings;
@@ -56,8 +57,16 @@ final class CoordinatorLinks implements AutoCloseable {
   }
 
   void announce(ApplicationId id, Application application) {
-    SchedulerMessage message =
-        SchedulerMessage.newBuilder().addApplications(encode(id, application)).build();
+    send(encode(id, application));
+  }
+
+  /** Lost while a stream is down, which costs the coordinator one sample. */
+  void announceSuccess(ApplicationId id, Application application, Outcome outcome) {
+    send(encode(id, application).toBuilder().setOutcome(outcome).build());
+  }
+
+  private void send(dev.howdah.proto.Application application) {
+    SchedulerMessage message = SchedulerMessage.newBuilder().addApplications(application).build();
     open.forEach(link -> link.peer.send(message));
   }
 

@@ -14,6 +14,7 @@ import org.apache.hadoop.yarn.api.protocolrecords.FinishApplicationMasterRespons
 import org.apache.hadoop.yarn.api.protocolrecords.RegisterApplicationMasterRequest;
 import org.apache.hadoop.yarn.api.protocolrecords.RegisterApplicationMasterResponse;
 import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
+import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.apache.hadoop.yarn.api.records.ResourceRequest;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.jspecify.annotations.Nullable;
@@ -79,6 +80,12 @@ public final class HowdahProcessor implements ApplicationMasterServiceProcessor 
       ApplicationAttemptId id,
       FinishApplicationMasterRequest request,
       FinishApplicationMasterResponse response) {
+    SchedulerPlugin running = plugin;
+    // A master may repeat this call; the coordinator takes the first outcome.
+    if (running != null
+        && request.getFinalApplicationStatus() == FinalApplicationStatus.SUCCEEDED) {
+      running.onSuccess(id.getApplicationId());
+    }
     next().finishApplicationMaster(id, request, response);
   }
 

@@ -15,6 +15,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.yarn.api.protocolrecords.AllocateResponse;
 import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ResourceRequest;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -55,6 +56,18 @@ final class SchedulerPlugin implements AutoCloseable {
           Application application = installation.application(id.getApplicationId());
           if (application != null) {
             links.announce(id.getApplicationId(), application);
+          }
+        });
+  }
+
+  void onSuccess(ApplicationId id) {
+    faults.contain(
+        "announce",
+        id,
+        () -> {
+          Application application = installation.application(id);
+          if (application != null) {
+            links.announceSuccess(id, application, installation.usage(id));
           }
         });
   }

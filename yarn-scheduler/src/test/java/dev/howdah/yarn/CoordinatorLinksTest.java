@@ -57,6 +57,26 @@ class CoordinatorLinksTest {
   }
 
   @Test
+  void successIsAnnouncedWithTheContainerTime() throws Exception {
+    cluster.start();
+    cluster.apply(settings());
+    MockNM node = cluster.node(A, 8);
+    MockAM job = cluster.application("report");
+    TestCluster.call(job, TestCluster.ask("*", 1));
+    cluster.heartbeat(node);
+    var running = cluster.rm.getRMContext().getRMApps().values().iterator().next();
+    await().until(() -> running.getRMAppMetrics().getMemorySeconds() > 10);
+
+    job.unregisterAppAttempt(false);
+    await().until(() -> cluster.coordinator.heard.stream().anyMatch(Application::hasOutcome));
+    assertThat(cluster.coordinator.heard)
+        .filteredOn(Application::hasOutcome)
+        .allMatch(
+            heard ->
+                heard.getName().equals("report") && heard.getOutcome().getContainerMillis() > 0);
+  }
+
+  @Test
   void policyOutlivesTheCoordinatorWhoseSuccessorHearsWhatIsRunning() throws Exception {
     cluster.start();
     cluster.apply(settings());

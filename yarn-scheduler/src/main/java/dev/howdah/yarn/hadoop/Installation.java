@@ -1,11 +1,13 @@
 package dev.howdah.yarn.hadoop;
 
 import dev.howdah.policy.Application;
+import dev.howdah.proto.Outcome;
 import dev.howdah.yarn.hadoop.HowdahPlacementAllocator.Advised;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.service.Service;
+import org.apache.hadoop.util.Time;
 import org.apache.hadoop.yarn.ams.ApplicationMasterServiceContext;
 import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
@@ -121,6 +123,20 @@ public final class Installation {
   public @Nullable Application application(ApplicationId id) {
     RMApp application = context.getRMApps().get(id);
     return application == null ? null : describe(application);
+  }
+
+  /** What an application has used so far, counting the containers that still run. */
+  public Outcome usage(ApplicationId id) {
+    RMApp application = context.getRMApps().get(id);
+    if (application == null) {
+      return Outcome.getDefaultInstance();
+    }
+    long startMillis = Math.max(application.getStartTime(), application.getLaunchTime());
+    long mebibyteSeconds = application.getRMAppMetrics().getMemorySeconds();
+    return Outcome.newBuilder()
+        .setRuntimeMillis(Math.max(0, Time.now() - startMillis))
+        .setContainerMillis(mebibyteSeconds * 1000 / 1024)
+        .build();
   }
 
   private Application describe(RMApp application) {
