@@ -4,6 +4,9 @@
   <!-- Each worker's daemons set this to their own host name. -->
   <property><name>sandbox.worker</name><value>localhost</value></property>
 
+  <!-- A browser or a plain curl acts as whoever runs the sandbox, and so may change the policy. -->
+  <property><name>hadoop.http.staticuser.user</name><value>${user.name}</value></property>
+
   <!-- Few threads, since every daemon is in one JVM. -->
   <property><name>hadoop.http.max.threads</name><value>32</value></property>
   <property><name>hadoop.http.selector.count</name><value>1</value></property>

@@ -93,6 +93,10 @@ public final class HostNameNode {
   public void serve(String pathSpec, Class<? extends HttpServlet> servlet, Object attachment) {
     nameNode.getHttpServer().setAttribute(servlet.getName(), attachment);
     nameNode.getHttpServer().addServlet("howdah", pathSpec, servlet);
+    nameNode
+        .getHttpServer()
+        .getWebAppContext()
+        .addEventListener(new BodyKeeper(pathSpec.replace("*", "")));
   }
 
   /** Who sent a request, as WebHDFS would take it. */

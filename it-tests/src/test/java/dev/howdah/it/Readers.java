@@ -1,0 +1,108 @@
+package dev.howdah.it;
+
+import static org.awaitility.Awaitility.await;
+
+import dev.howdah.base.Coordinators;
+import dev.howdah.link.Conversation;
+import dev.howdah.link.Dialer;
+import dev.howdah.proto.Application;
+import dev.howdah.proto.SchedulerCommand;
+import dev.howdah.proto.SchedulerMessage;
+import dev.howdah.sandbox.EmbeddedCluster;
+import dev.howdah.sandbox.Status;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+
+/**
+ * Real HDFS clients that read as the tasks of named applications. The ResourceManager is emulated:
+ * its message goes over the real link, and no job runs.
+ */
+final class Readers {
+  static final Duration PATIENCE = Duration.ofSeconds(60);
+
+  private static final AtomicInteger APPLICATIONS = new AtomicInteger();
+
+  private final EmbeddedCluster cluster;
+
+  Readers(EmbeddedCluster cluster) {
+    this.cluster = cluster;
+  }
+
+  /** Reads a file as a new application, and returns once the coordinator has acted on it. */
+  void run(String name, NumberedFile file) throws IOException {
+    run(name, "root.default", file);
+  }
+
+  void run(String name, String queue, NumberedFile file) throws IOException {
+    try (FileSystem task = start(name, queue)) {
+      read(task, file);
+    }
+  }
+
+  /** Returns the bytes that were hits. */
+  long read(FileSystem client, NumberedFile file) throws IOException {
+    Status before = cluster.rest().status();
+    file.readAndCheck(client);
+    Status after =
+        await()
+            .atMost(PATIENCE)
+            .pollInterval(Duration.ofMillis(20))
+            .until(
+                cluster.rest()::status,
+                now ->
+                    now.readBytes() >= before.readBytes() + file.bytes()
+                        && now.fillsUnderWay() == 0);
+    return after.hitBytes() - before.hitBytes();
+  }
+
+  FileSystem start(String name, String queue) throws IOException {
+    String digits = String.format("1700000000000_%04d", APPLICATIONS.incrementAndGet());
+    tellCoordinator(
+        Application.newBuilder()
+            .setId("application_" + digits)
+            .setName(name)
+            .setUser("alice")
+            .setQueue(queue)
+            .setType("MAPREDUCE")
+            .build());
+    Configuration site = cluster.configuration();
+    site.set("mapreduce.task.attempt.id", "attempt_" + digits + "_m_000000_0");
+    return FileSystem.newInstance(cluster.hdfsUri(), site);
+  }
+
+  private void tellCoordinator(Application application) throws IOException {
+    ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
+    CountDownLatch answered = new CountDownLatch(1);
+    try (var unused =
+        Dialer.forScheduler(
+            Coordinators.all(cluster.configuration()).get(0),
+            thread,
+            peer -> {
+              peer.send(SchedulerMessage.newBuilder().addApplications(application).build());
+              return new Conversation<>() {
+                @Override
+                public void onMessage(SchedulerCommand command) {
+                  answered.countDown();
+                }
+
+                @Override
+                public void onClosed() {}
+              };
+            })) {
+      await().atMost(PATIENCE).until(() -> answered.getCount() == 0 && knows(application));
+    } finally {
+      thread.shutdown();
+    }
+  }
+
+  private boolean knows(Application application) throws IOException {
+    return cluster.rest().send("GET", "v1/applications/" + application.getId(), "").statusCode()
+        == 200;
+  }
+}
