@@ -1,5 +1,6 @@
 package dev.howdah.sandbox.bench;
 
+import dev.howdah.sandbox.bench.coordinator.CoordinatorBenchmark;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -9,7 +10,12 @@ final class Catalog {
   /** A benchmark, with the options that its JVM needs. */
   record Entry(String name, Supplier<Benchmark> benchmark, List<String> jvmOptions) {}
 
-  static final List<Entry> ENTRIES = List.of();
+  static final List<Entry> ENTRIES =
+      List.of(
+          new Entry(
+              "coordinator",
+              CoordinatorBenchmark::new,
+              List.of("-Xms3g", "-Xmx3g", "-XX:+UseParallelGC")));
 
   private Catalog() {}
 
