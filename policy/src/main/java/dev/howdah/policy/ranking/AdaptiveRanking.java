@@ -63,6 +63,9 @@ final class AdaptiveRanking implements Ranking {
   private long nowTick;
   private long stepTick;
 
+  @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the loads.
+  private int prefetched;
+
   AdaptiveRanking(Duration window) {
     ticksPerMilli = (double) Ages.TICKS_PER_WINDOW / Math.max(1, window.toMillis());
   }
@@ -160,6 +163,11 @@ final class AdaptiveRanking implements Ranking {
                 * lasting.hitsPerTickAfter(lastingClass(state), costHits));
     hits = Math.max(hits, announcements.hitsPerTickAfter(row + ANNOUNCED, costHits));
     return BID_SHARE * worth * hits * Ages.TICKS_PER_WINDOW;
+  }
+
+  @Override
+  public void prefetch(int slot) {
+    prefetched += rows.get(row(slot) + STATE) + rows.get(row(slot) + ANNOUNCED);
   }
 
   @Override

@@ -32,6 +32,7 @@ public final class SampledOrder<T extends Ranked> implements VictimOrder<T> {
   private final double[] goodness = new double[SUSPECTS];
   private int suspectCount;
 
+  private final int[] sampled = new int[SUSPECTS + SAMPLES];
   private double owedSamples;
   private long sampledMillis;
 
@@ -101,14 +102,18 @@ public final class SampledOrder<T extends Ranked> implements VictimOrder<T> {
   private void sample(long nowMillis) {
     owedSamples = 0;
     sampledMillis = nowMillis;
-    int known = suspectCount;
+    int count = suspectCount;
+    System.arraycopy(suspects, 0, sampled, 0, count);
     suspectCount = 0;
-    for (int i = 0; i < known; i++) {
-      consider(suspects[i], nowMillis); // An insertion sort in place: it writes no further than i.
-    }
     int size = members.size();
     for (int i = 0; i < Math.min(size, SAMPLES); i++) {
-      consider(size <= SAMPLES ? i : random.nextInt(size), nowMillis);
+      sampled[count++] = size <= SAMPLES ? i : random.nextInt(size);
+    }
+    for (int i = 0; i < count; i++) {
+      ranking.prefetch(slots[sampled[i]]);
+    }
+    for (int i = 0; i < count; i++) {
+      consider(sampled[i], nowMillis);
     }
   }
 
