@@ -42,6 +42,7 @@ final class FormatsTest {
           """
           -1,/a,0,1,grep,0.5      | second "-1" is not from 0
           "1,234",/a,0,1,grep,0.5 | could be a fraction or thousands
+          '#DIV/0!,/a,0,1,grep,1' | is not a number
           1,,0,1,grep,0.5         | names no file
           1,/a,0.5,1,grep,0.5     | block "0.5" is not a whole number
           1,/a,0,big,grep,0.5     | bytes "big" is not a size

@@ -130,7 +130,7 @@ public final class CsvFormat extends Format {
       source.countUsable();
     } catch (BadLineException e) {
       // Files that were joined repeat their header.
-      if (!names(row.getFields()).equals(columns.names) && !row.getField(0).startsWith("#")) {
+      if (!names(row.getFields()).equals(columns.names) && !isComment(row)) {
         String text = String.join(",", row.getFields());
         source.countUnreadable(row.getStartingLineNumber(), text.lines().count(), text, e);
       }
@@ -225,6 +225,12 @@ public final class CsvFormat extends Format {
     // The parser leaves the quotes on a cell that has a space before it.
     boolean quoted = cell.length() > 1 && cell.startsWith("\"") && cell.endsWith("\"");
     return quoted ? cell.substring(1, cell.length() - 1) : cell;
+  }
+
+  /** Not a spreadsheet's error such as #DIV/0! at the start of a row. */
+  private static boolean isComment(CsvRecord row) {
+    String first = row.getField(0);
+    return first.startsWith("# ") || (first.startsWith("#") && row.getFieldCount() == 1);
   }
 
   private static boolean spansLines(String cell) {

@@ -13,6 +13,8 @@ final class Numbers {
       Pattern.compile("[1-9]\\d{0,2}([,' _\u00a0\u202f\u2019]\\d{3}){1,6}(\\.\\d{1,9})?");
   private static final Pattern GROUPED_BY_POINTS =
       Pattern.compile("[1-9]\\d{0,2}((\\.\\d{3}){2,6}(,\\d{1,9})?|\\.\\d{3},\\d{1,9})");
+  private static final Pattern GROUPED_BEFORE_COMMA =
+      Pattern.compile("[1-9]\\d{0,2}([' \u00a0\u202f\u2019]\\d{3}){1,6},\\d{1,9}");
   private static final Pattern EITHER_WAY = Pattern.compile("[1-9]\\d{0,2},\\d{3}");
 
   private Numbers() {}
@@ -43,7 +45,9 @@ final class Numbers {
       throw bad(field, text, "could be a fraction or thousands; write it without the comma");
     }
     String plain;
-    if (GROUPED.matcher(text).matches()) {
+    if (GROUPED_BEFORE_COMMA.matcher(text).matches()) {
+      plain = text.replaceAll("[^\\d,]", "").replace(',', '.');
+    } else if (GROUPED.matcher(text).matches()) {
       plain = text.replaceAll("[^\\d.]", "");
     } else if (GROUPED_BY_POINTS.matcher(text).matches()) {
       plain = text.replace(".", "").replace(',', '.');

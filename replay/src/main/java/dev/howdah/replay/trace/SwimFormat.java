@@ -12,6 +12,10 @@ import java.util.regex.Pattern;
 public final class SwimFormat extends Format {
   private static final Pattern SEPARATOR = Pattern.compile("\\s+");
   private static final Pattern NUMBERED_PATH = Pattern.compile("inputPath(\\d{1,15})");
+
+  /** SWIM's seconds are whole, so this is a spreadsheet's grouping and no fraction. */
+  private static final Pattern THOUSANDS = Pattern.compile("[1-9]\\d{0,2}[.,]\\d{3}");
+
   private static final long MOST_BYTES = 1L << 53;
 
   // A job that writes little for what it reads is taken to be bound by its disks. The affinities
@@ -74,7 +78,11 @@ public final class SwimFormat extends Format {
       throw new BadLineException(
           "expected 7 columns: job, second, gap, input, shuffle and output bytes, and input path");
     }
-    long millis = Numbers.millis("second", cell(cells, 1));
+    String second = cell(cells, 1);
+    long millis =
+        THOUSANDS.matcher(second).matches()
+            ? 1000 * Long.parseLong(second.replaceAll("[.,]", ""))
+            : Numbers.millis("second", second);
     long inputBytes = Numbers.whole("input", cell(cells, 3), blockBytes * Scan.MOST_BLOCKS);
     double writtenBytes =
         Numbers.whole("shuffle", cell(cells, 4), MOST_BYTES)
