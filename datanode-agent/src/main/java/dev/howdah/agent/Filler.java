@@ -6,6 +6,7 @@ import dev.howdah.agent.format.Rank;
 import dev.howdah.agent.format.RegionWriter;
 import dev.howdah.agent.format.ReplicaVersion;
 import dev.howdah.agent.hadoop.MetaFile;
+import dev.howdah.agent.hadoop.PageCache;
 import dev.howdah.agent.tier.Room;
 import dev.howdah.base.Faults;
 import dev.howdah.proto.Loss.Reason;
@@ -164,6 +165,7 @@ final class Filler {
         data.write(batch, count);
         leftBytes -= count;
       }
+      PageCache.release(disk, 0, header.replica().lengthBytes());
     }
   }
 
