@@ -21,9 +21,14 @@ public final class PageCache {
   public static void release(InputStream replica, long offset, long bytes) {
     if (replica instanceof FileInputStream file) {
       try {
-        NativeIO.POSIX.getCacheManipulator()
+        NativeIO.POSIX
+            .getCacheManipulator()
             .posixFadviseIfPossible(
-                "a filled replica", file.getFD(), offset, bytes, NativeIO.POSIX.POSIX_FADV_DONTNEED);
+                "a filled replica",
+                file.getFD(),
+                offset,
+                bytes,
+                NativeIO.POSIX.POSIX_FADV_DONTNEED);
       } catch (IOException e) {
         LOG.debug("The page cache took no advice", e);
       }
