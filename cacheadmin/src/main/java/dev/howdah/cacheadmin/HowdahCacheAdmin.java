@@ -1,9 +1,10 @@
 package dev.howdah.cacheadmin;
 
+import com.google.gson.JsonParseException;
 import dev.howdah.policy.Spelling;
 import java.io.IOException;
 import java.io.PrintStream;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -11,13 +12,28 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
 import org.apache.hadoop.hdfs.tools.CacheAdmin;
 import org.apache.hadoop.util.ToolRunner;
+import org.jspecify.annotations.Nullable;
 
 /**
  * {@code hdfs cacheadmin} with Howdah's verbs. Every other verb goes to the stock class. Ours exit
  * with 0, with 1 for a failure, or with 2 for wrong usage.
  */
 public final class HowdahCacheAdmin extends CacheAdmin {
-  private static final List<Verb> VERBS = List.of(new StatusVerb(), new SetAffinityVerb());
+  private static final int FAILURE = 1;
+  private static final int WRONG_USAGE = 2;
+  static final List<Verb> VERBS =
+      List.of(
+          new StatusVerb(),
+          new ListAffinitiesVerb(),
+          new SetModeVerb(),
+          new SetAffinityVerb(),
+          new WarmVerb(),
+          new EvictVerb(),
+          new GetPolicyVerb(),
+          new SetPolicyVerb(),
+          new SizingVerb(),
+          new ReplayVerb(),
+          new MeasureAffinityVerb());
   private static final List<String> STOCK_VERBS =
       List.of(
           "-addDirective",
@@ -33,6 +49,7 @@ public final class HowdahCacheAdmin extends CacheAdmin {
 
   private final PrintStream out;
   private final PrintStream err;
+  private List<String> withheld = List.of();
 
   public HowdahCacheAdmin(Configuration site, PrintStream out, PrintStream err) {
     super(site);
@@ -40,9 +57,16 @@ public final class HowdahCacheAdmin extends CacheAdmin {
     this.err = err;
   }
 
+  /** Hadoop's parser of generic options drops every {@code --}, so it sees nothing after ours. */
   public static void main(String[] arguments) throws Exception {
-    Configuration site = new HdfsConfiguration();
-    System.exit(ToolRunner.run(new HowdahCacheAdmin(site, System.out, System.err), arguments));
+    List<String> words = List.of(arguments);
+    int end = words.indexOf(Arguments.END_OF_OPTIONS);
+    if (end < 0 || words.subList(0, end).stream().allMatch(word -> find(word).isEmpty())) {
+      end = words.size();
+    }
+    HowdahCacheAdmin admin = new HowdahCacheAdmin(new HdfsConfiguration(), System.out, System.err);
+    admin.withheld = words.subList(end, words.size());
+    System.exit(ToolRunner.run(admin, Arrays.copyOf(arguments, end)));
   }
 
   @Override
@@ -50,65 +74,60 @@ public final class HowdahCacheAdmin extends CacheAdmin {
     String first = arguments.length == 0 ? "" : arguments[0];
     Optional<Verb> verb = find(first);
     if (verb.isPresent()) {
-      return run(verb.get(), new ArrayList<>(List.of(arguments).subList(1, arguments.length)));
+      return run(
+          verb.get(), Stream.concat(Stream.of(arguments).skip(1), withheld.stream()).toList());
     }
     if (first.equals("-help") && arguments.length == 2) {
       Optional<Verb> asked = find("-" + arguments[1].replaceFirst("^-", ""));
       if (asked.isPresent()) {
-        out.println(help(asked.get()));
-        return 0;
+        return run(asked.get(), List.of("-help"));
       }
     }
     int status = super.run(arguments);
     if (first.equals("-help") && arguments.length == 1) {
-      VERBS.forEach(each -> err.println(help(each))); // Where the stock help goes.
+      VERBS.forEach(each -> err.println(each.usage().help())); // Where the stock help goes.
     } else if (!STOCK_VERBS.contains(first)) {
       err.println("Howdah adds:");
-      VERBS.forEach(each -> err.println("          " + usage(each)));
+      VERBS.forEach(each -> err.println("          " + each.usage().synopsis()));
       List<String> all =
-          Stream.concat(VERBS.stream().map(Verb::name), STOCK_VERBS.stream()).toList();
+          Stream.concat(VERBS.stream().map(each -> each.usage().name()), STOCK_VERBS.stream())
+              .toList();
       Spelling.nearest(first, all).ifPresent(meant -> err.println("Did you mean " + meant + "?"));
     }
     return status;
   }
 
-  private int run(Verb verb, List<String> arguments) {
-    if (arguments.contains("-help")) {
-      out.println(help(verb));
-      return 0;
-    }
-    boolean json = arguments.remove("-json");
-    if (arguments.size() != verb.parameters().size()) {
-      err.println("Usage: hdfs cacheadmin " + usage(verb));
-      return 2;
-    }
-    try (RestClient nameNode = new RestClient(getConf())) {
-      verb.run(arguments, json, nameNode, out);
-      return 0;
+  private int run(Verb verb, List<String> words) {
+    try (Cluster cluster = new Cluster(getConf())) {
+      Arguments arguments = verb.parse(words);
+      if (arguments.helpWanted()) {
+        out.print(verb.usage().help());
+        return 0;
+      }
+      return verb.run(arguments, new Console(out, err, arguments.has(Usage.JSON)), cluster);
+    } catch (Arguments.MisshapenException e) {
+      complain(verb, e.getMessage());
+      err.println("Usage: hdfs cacheadmin " + verb.usage().synopsis());
+      return WRONG_USAGE;
     } catch (IllegalArgumentException e) {
-      complain(verb, e);
-      return 2;
+      complain(verb, e.getMessage());
+      return WRONG_USAGE;
+    } catch (Failure e) {
+      e.lines().forEach(line -> complain(verb, line));
     } catch (IOException e) {
-      complain(verb, e);
-      return 1;
+      complain(verb, e.getMessage());
+    } catch (JsonParseException e) {
+      complain(verb, "cannot read the NameNode's reply: " + e.getMessage());
+      complain(verb, "use the same release of Howdah here as in the NameNode");
     }
+    return FAILURE;
   }
 
-  private void complain(Verb verb, Exception cause) {
-    String.valueOf(cause.getMessage())
-        .lines()
-        .forEach(line -> err.println(verb.name().substring(1) + ": " + Terminal.line(line)));
+  private void complain(Verb verb, @Nullable String text) {
+    err.println(verb.usage().name().substring(1) + ": " + Terminal.line(String.valueOf(text)));
   }
 
   private static Optional<Verb> find(String name) {
-    return VERBS.stream().filter(verb -> verb.name().equals(name)).findAny();
-  }
-
-  private static String usage(Verb verb) {
-    return "[" + (verb.name() + " " + String.join(" ", verb.parameters())).strip() + " [-json]]";
-  }
-
-  private static String help(Verb verb) {
-    return usage(verb) + "\n\n" + verb.description() + "\n";
+    return VERBS.stream().filter(verb -> verb.usage().name().equals(name)).findAny();
   }
 }

@@ -2,54 +2,72 @@ package dev.howdah.cacheadmin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.gson.JsonParser;
+import dev.howdah.policy.document.InvalidPolicyException.Fault;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.InetSocketAddress;
 import java.net.URI;
-import java.net.URLEncoder;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hdfs.DFSUtil;
 import org.apache.hadoop.hdfs.DFSUtilClient;
 import org.apache.hadoop.hdfs.web.URLConnectionFactory;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 
-/** Calls Howdah's routes on the active NameNode of the default file system. */
+/** Calls Howdah's routes on the active NameNode of one name service. */
 final class RestClient implements AutoCloseable {
-  /** A reply with status 200. */
-  record Document(String body, String version) {}
+  private static final int PAGE_ITEMS = 1000;
+  private static final byte[] NO_BODY = {};
 
-  /** The policy was changed by someone else first. */
-  static final class OvertakenException extends IOException {
-    private static final long serialVersionUID = 1;
+  /** A reply with status 200, and its ETag without the quotes; empty if it has none. */
+  record Document(Fields fields, String version) {}
 
-    OvertakenException(String detail) {
-      super(detail);
-    }
-  }
+  private record Request(String method, Route route, String ifVersion) {}
 
   private final Configuration site;
+  private final URI fileSystem;
   private final URLConnectionFactory connections;
+  private volatile @Nullable URI lastActive;
 
-  RestClient(Configuration site) {
+  RestClient(Configuration site, URI fileSystem) {
     this.site = site;
+    this.fileSystem = fileSystem;
     connections = URLConnectionFactory.newDefaultURLConnectionFactory(site);
   }
 
-  Document get(String route) throws IOException {
-    return call(route, null);
+  Fields get(Route route) throws IOException {
+    return getVersioned(route).fields();
   }
 
-  /** Replaces the version that the document names. */
-  Document put(String route, Document document) throws IOException {
-    return call(route, document);
+  Document getVersioned(Route route) throws IOException {
+    return call(new Request("GET", route, ""), NO_BODY);
+  }
+
+  /** Joins the pages of the list with the given name. */
+  Fields getAll(Route route, String name) throws IOException {
+    Route paged = route.with("limit", PAGE_ITEMS);
+    Fields all = get(paged);
+    for (Fields page = all; page.has("nextOffset"); ) {
+      page = get(paged.with("offset", page.whole("nextOffset")));
+      page.list(name).forEach(item -> all.object().getAsJsonArray(name).add(item.object()));
+    }
+    all.object().remove("nextOffset");
+    return all;
+  }
+
+  Fields post(Route route) throws IOException {
+    return call(new Request("POST", route, ""), NO_BODY).fields();
+  }
+
+  /** Replaces the given version; if that is no longer the latest, the failure has status 412. */
+  Document put(Route route, byte[] body, String ifVersion) throws IOException {
+    return call(new Request("PUT", route, ifVersion), body);
   }
 
   @Override
@@ -58,41 +76,46 @@ final class RestClient implements AutoCloseable {
   }
 
   /** Tries each NameNode in turn: a standby, like a dead one, is simply unavailable. */
-  private Document call(String route, @Nullable Document upload) throws IOException {
-    String user =
-        URLEncoder.encode(UserGroupInformation.getCurrentUser().getShortUserName(), UTF_8);
+  private Document call(Request request, byte[] body) throws IOException {
+    String user = UserGroupInformation.getCurrentUser().getShortUserName();
+    String target = "/howdah/" + request.route().with("user.name", user).encoded();
     List<String> failures = new ArrayList<>();
-    for (URI nameNode : nameNodes()) {
+    List<URI> nameNodes = nameNodes();
+    nameNodes.sort(Comparator.comparing(nameNode -> !nameNode.equals(lastActive)));
+    for (URI nameNode : nameNodes) {
       HttpURLConnection http;
       try {
-        http = send(nameNode.resolve("/howdah/" + route + "?user.name=" + user), upload);
+        http = send(nameNode.resolve(target), request, body);
       } catch (IOException e) {
         failures.add("cannot reach " + nameNode + ": " + e.getMessage());
         continue;
       }
-      switch (http.getResponseCode()) {
-        case HttpURLConnection.HTTP_OK -> {
-          String version = Objects.requireNonNullElse(http.getHeaderField("ETag"), "");
-          return new Document(text(http.getInputStream()), version);
-        }
-        case HttpURLConnection.HTTP_UNAVAILABLE, HttpURLConnection.HTTP_NOT_FOUND ->
-            failures.add(nameNode + ": " + detail(http));
-        case HttpURLConnection.HTTP_PRECON_FAILED -> throw new OvertakenException(detail(http));
-        default -> throw new IOException(detail(http));
+      int status = http.getResponseCode();
+      if (status == HttpURLConnection.HTTP_OK) {
+        lastActive = nameNode;
+        String version = Objects.requireNonNullElse(http.getHeaderField("ETag"), "");
+        return new Document(Fields.parse(text(http.getInputStream())), version.replace("\"", ""));
       }
+      if (isOurs(http) && status != HttpURLConnection.HTTP_UNAVAILABLE) {
+        throw new Failure(status, complaints(http));
+      }
+      complaints(http).forEach(line -> failures.add(nameNode + ": " + line));
     }
-    throw new IOException(String.join("\n", failures));
+    throw new Failure(failures);
   }
 
-  private HttpURLConnection send(URI uri, @Nullable Document upload) throws IOException {
+  private HttpURLConnection send(URI uri, Request request, byte[] body) throws IOException {
     HttpURLConnection http = (HttpURLConnection) connections.openConnection(uri.toURL());
-    if (upload != null) {
-      http.setRequestMethod("PUT");
-      http.setRequestProperty("Content-Type", "application/json");
-      http.setRequestProperty("If-Match", upload.version());
+    http.setInstanceFollowRedirects(false);
+    http.setRequestMethod(request.method());
+    if (!request.ifVersion().isEmpty()) {
+      http.setRequestProperty("If-Match", "\"" + request.ifVersion() + "\"");
+    }
+    if (!request.method().equals("GET")) {
+      http.setRequestProperty("Content-Type", "application/yaml"); // Of which JSON is a part.
       http.setDoOutput(true);
       try (OutputStream out = http.getOutputStream()) {
-        out.write(upload.body().getBytes(UTF_8));
+        out.write(body);
       }
     }
     http.getResponseCode();
@@ -100,7 +123,6 @@ final class RestClient implements AutoCloseable {
   }
 
   private List<URI> nameNodes() throws IOException {
-    URI fileSystem = FileSystem.getDefaultUri(site);
     if (!"hdfs".equalsIgnoreCase(fileSystem.getScheme()) || fileSystem.getHost() == null) {
       throw new IOException(fileSystem + " is not an HDFS name service; name one with -fs");
     }
@@ -121,14 +143,28 @@ final class RestClient implements AutoCloseable {
     return found;
   }
 
-  private static String detail(HttpURLConnection http) throws IOException {
-    if (String.valueOf(http.getContentType()).startsWith("application/problem+json")) {
-      String body = text(http.getErrorStream());
-      return JsonParser.parseString(body).getAsJsonObject().get("detail").getAsString();
+  private static boolean isOurs(HttpURLConnection http) {
+    return String.valueOf(http.getContentType()).startsWith("application/problem+json")
+        && http.getErrorStream() != null;
+  }
+
+  private static List<String> complaints(HttpURLConnection http) throws IOException {
+    if (!isOurs(http)) {
+      return List.of(
+          http.getResponseCode() == HttpURLConnection.HTTP_NOT_FOUND
+              ? "Howdah is not installed in this NameNode; see dfs.namenode.plugins"
+              : "HTTP " + http.getResponseCode() + " " + http.getResponseMessage());
     }
-    return http.getResponseCode() == HttpURLConnection.HTTP_NOT_FOUND
-        ? "Howdah is not installed in this NameNode; see dfs.namenode.plugins"
-        : "HTTP " + http.getResponseCode() + " " + http.getResponseMessage();
+    Fields problem = Fields.parse(text(http.getErrorStream()));
+    if (!problem.has("errors")) {
+      return List.of(problem.text("detail"));
+    }
+    return problem.list("errors").stream()
+        .map(
+            error ->
+                new Fault(error.text("field"), (int) error.whole("line"), error.text("message")))
+        .map(Fault::toString)
+        .toList();
   }
 
   private static String text(InputStream stream) throws IOException {

@@ -1,104 +1,70 @@
 package dev.howdah.cacheadmin;
 
-import com.google.gson.JsonElement;
-import com.google.gson.JsonObject;
-import com.google.gson.JsonParser;
-import dev.howdah.policy.Units;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import org.apache.hadoop.tools.TableListing;
-import org.apache.hadoop.tools.TableListing.Justification;
 
 /** {@code -status}: the state of the cache, in all and on each node. */
 final class StatusVerb implements Verb {
+  static final Route ROUTE = new Route("v1/status");
+
   @Override
-  public String name() {
-    return "-status";
+  public Usage usage() {
+    return Usage.of(
+        "-status", "Show Howdah's mode, its hit share, and what each DataNode's tiers hold.");
   }
 
   @Override
-  public List<String> parameters() {
-    return List.of();
+  public int run(Arguments arguments, Console console, Cluster cluster) throws IOException {
+    Fields status = cluster.nameNode().get(ROUTE);
+    return console.show(status, () -> print(status, console));
   }
 
-  @Override
-  public String description() {
-    return "Show Howdah's mode, its hit share, and what each DataNode's tiers hold.";
-  }
-
-  @Override
-  public void run(List<String> arguments, boolean json, RestClient nameNode, PrintStream out)
-      throws IOException {
-    String body = nameNode.get("v1/status").body();
-    if (json) {
-      out.print(body);
-      return;
-    }
-    JsonObject status = JsonParser.parseString(body).getAsJsonObject();
-    out.println("Mode:       " + text(status, "mode"));
-    out.printf(
-        "Hit share:  %s (%s from the cache, %s from disk)%n",
-        hitShare(status), size(status, "hitBytes"), size(status, "missBytes"));
-    out.printf(
-        "Cached:     %s of %s, in %s copies%n",
-        size(status, "usedBytes"), size(status, "capacityBytes"), text(status, "copies"));
-    out.println("Agents:     " + status.getAsJsonArray("nodes").size());
-    out.println("Schedulers: " + text(status, "schedulers"));
+  private static void print(Fields status, Console console) {
+    console.fact("Mode", status.text("mode"));
+    console.fact(
+        "Hit share",
+        "%s (%s from the cache, %s from disk)"
+            .formatted(status.hitShare(), status.size("hitBytes"), status.size("missBytes")));
+    console.fact(
+        "Cached",
+        "%s of %s, in %s copies"
+            .formatted(
+                status.size("usedBytes"), status.size("capacityBytes"), status.text("copies")));
+    console.fact("Agents", Integer.toString(status.list("nodes").size()));
+    console.fact("Schedulers", status.text("schedulers"));
     List<String> problems = new ArrayList<>();
-    if (status.has("policyProblem")) {
-      problems.add("The last good policy is in force: " + text(status, "policyProblem"));
+    status
+        .optionalText("policyProblem")
+        .ifPresent(problem -> problems.add("The last good policy is in force: " + problem));
+    if (!status.list("nodes").isEmpty()) {
+      console.blank();
+      console.table(nodeTable(status, problems));
     }
-    if (!status.getAsJsonArray("nodes").isEmpty()) {
-      out.println();
-      out.print(nodeTable(status, problems));
-    }
-    problems.forEach(problem -> out.println("WARNING: " + problem));
+    problems.forEach(problem -> console.line("WARNING: " + problem));
   }
 
-  private static TableListing nodeTable(JsonObject status, List<String> problems) {
-    TableListing.Builder columns = new TableListing.Builder().addField("HOST").addField("TIER");
-    for (String title : List.of("CAPACITY", "USED", "COPIES", "HIT_SHARE")) {
-      columns.addField(title, Justification.RIGHT);
-    }
-    TableListing table = columns.build();
-    for (JsonElement each : status.getAsJsonArray("nodes")) {
-      JsonObject node = each.getAsJsonObject();
-      String host = text(node, "host");
-      if (node.getAsJsonArray("tiers").isEmpty()) {
-        table.addRow(host, "none", "-", "-", "-", hitShare(node));
+  private static Table nodeTable(Fields status, List<String> problems) {
+    Table table = new Table("HOST", "TIER", ">CAPACITY", ">USED", ">COPIES", ">HIT_SHARE");
+    for (Fields node : status.list("nodes")) {
+      String host = node.text("host");
+      if (node.list("tiers").isEmpty()) {
+        table.add(host, "none", Figures.NONE, Figures.NONE, Figures.NONE, node.hitShare());
       }
-      for (JsonElement element : node.getAsJsonArray("tiers")) {
-        JsonObject tier = element.getAsJsonObject();
-        table.addRow(
+      for (Fields tier : node.list("tiers")) {
+        table.add(
             host,
-            text(tier, "tier"),
-            size(tier, "capacityBytes"),
-            size(tier, "usedBytes"),
-            text(tier, "copies"),
-            hitShare(node));
+            tier.text("tier"),
+            tier.size("capacityBytes"),
+            tier.size("usedBytes"),
+            tier.text("copies"),
+            node.hitShare());
         if (tier.has("problem")) {
           problems.add(
-              host + " admits nothing to " + text(tier, "tier") + ": " + text(tier, "problem"));
+              host + " admits nothing to " + tier.text("tier") + ": " + tier.text("problem"));
         }
       }
     }
     return table;
-  }
-
-  private static String hitShare(JsonObject counts) {
-    double hits = counts.get("hitBytes").getAsDouble();
-    double all = hits + counts.get("missBytes").getAsDouble();
-    return all == 0 ? "-" : String.format(Locale.ROOT, "%.1f%%", 100 * hits / all);
-  }
-
-  private static String size(JsonObject object, String key) {
-    return Units.formatBytes(object.get(key).getAsLong());
-  }
-
-  private static String text(JsonObject object, String key) {
-    return Terminal.line(object.get(key).getAsString());
   }
 }

@@ -1,24 +1,20 @@
 package dev.howdah.cacheadmin;
 
 import java.io.IOException;
-import java.io.PrintStream;
 import java.util.List;
 
 /** One of the verbs that Howdah adds. */
 interface Verb {
-  /** With its dash: {@code -status}. */
-  String name();
+  Usage usage();
 
-  /** What follows the name, such as {@code NAME VALUE}, one word for each argument. */
-  List<String> parameters();
-
-  String description();
+  default Arguments parse(List<String> words) {
+    return new Arguments(usage(), words);
+  }
 
   /**
-   * Does the work.
+   * Does the work, and returns the exit status.
    *
    * @throws IllegalArgumentException if an argument is wrong
    */
-  void run(List<String> arguments, boolean json, RestClient nameNode, PrintStream out)
-      throws IOException;
+  int run(Arguments arguments, Console console, Cluster cluster) throws IOException;
 }

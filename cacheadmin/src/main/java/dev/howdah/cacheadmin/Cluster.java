@@ -1,0 +1,51 @@
+package dev.howdah.cacheadmin;
+
+import java.io.IOException;
+import java.net.URI;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+
+/** The name services that the site files describe. Nothing is called until a verb asks. */
+final class Cluster implements AutoCloseable {
+  private final Configuration site;
+  private final Map<URI, RestClient> clients = new HashMap<>();
+
+  Cluster(Configuration site) {
+    this.site = site;
+  }
+
+  Configuration site() {
+    return site;
+  }
+
+  /** That of the default file system. */
+  RestClient nameNode() {
+    return nameNodeOf(FileSystem.getDefaultUri(site));
+  }
+
+  /** Takes a path as {@code hdfs dfs} does: absolute, relative to the home folder, or a URI. */
+  Subtree subtree(String typed) throws IOException {
+    if (typed.isEmpty()) {
+      throw new IllegalArgumentException("the path is empty");
+    }
+    Path path = new Path(typed.replaceFirst("^/+", "/"));
+    FileSystem files = path.getFileSystem(site);
+    path = files.makeQualified(path);
+    if (files.getUri().getScheme().equals("viewfs")) {
+      path = files.resolvePath(path);
+    }
+    return new Subtree(nameNodeOf(path.toUri().resolve("/")), path);
+  }
+
+  @Override
+  public void close() {
+    clients.values().forEach(RestClient::close);
+  }
+
+  private RestClient nameNodeOf(URI fileSystem) {
+    return clients.computeIfAbsent(fileSystem, uri -> new RestClient(site, uri));
+  }
+}

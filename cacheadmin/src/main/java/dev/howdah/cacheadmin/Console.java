@@ -1,0 +1,51 @@
+package dev.howdah.cacheadmin;
+
+import com.google.gson.JsonObject;
+import dev.howdah.policy.document.PolicyWriter;
+import java.io.PrintStream;
+import java.util.Locale;
+
+/**
+ * Where a verb writes. Whatever passes through here is text: nothing in it can start a line or act
+ * on the terminal.
+ *
+ * @param out takes results alone
+ * @param err takes progress and complaints
+ */
+record Console(PrintStream out, PrintStream err, boolean wantsJson) {
+  /** Prints the reply if JSON is wanted, and else leaves it to {@code words}. Returns 0. */
+  int show(Fields reply, Runnable words) {
+    if (wantsJson) {
+      json(reply.object());
+    } else {
+      words.run();
+    }
+    return 0;
+  }
+
+  /** In ASCII, since JSON itself lets some control characters through. */
+  void json(JsonObject object) {
+    out.println(PolicyWriter.toJson(object));
+  }
+
+  void line(String text) {
+    out.println(Terminal.line(text));
+  }
+
+  /** One of a column of labelled values. */
+  void fact(String label, String value) {
+    line(String.format(Locale.ROOT, "%-11s %s", label + ":", value));
+  }
+
+  void blank() {
+    out.println();
+  }
+
+  void table(Table table) {
+    out.print(table);
+  }
+
+  void progress(String text) {
+    err.println(Terminal.line(text));
+  }
+}

@@ -1,0 +1,35 @@
+package dev.howdah.cacheadmin;
+
+import java.util.Locale;
+
+/** Numbers as the verbs print them. A dash stands for one that is not known. */
+final class Figures {
+  static final String NONE = "-";
+
+  private Figures() {}
+
+  static String percent(double share) {
+    return Double.isFinite(share) ? String.format(Locale.ROOT, "%.1f%%", 100 * share) : NONE;
+  }
+
+  static String decimal(double value) {
+    return Double.isFinite(value) ? String.format(Locale.ROOT, "%.2f", value) : NONE;
+  }
+
+  /** In the largest unit of which there are at least two. */
+  static String time(double seconds) {
+    if (!Double.isFinite(seconds)) {
+      return NONE;
+    } else if (seconds < 120) {
+      return String.format(Locale.ROOT, "%.1f s", seconds);
+    } else if (seconds < 7200) {
+      return String.format(Locale.ROOT, "%.1f min", seconds / 60);
+    }
+    return String.format(Locale.ROOT, "%.1f h", seconds / 3600);
+  }
+
+  /** With a noun whose plural takes an s: {@code 1 block}, {@code 2 blocks}. */
+  static String count(long count, String noun) {
+    return count + " " + noun + (count == 1 ? "" : "s");
+  }
+}
