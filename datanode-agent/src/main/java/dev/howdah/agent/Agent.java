@@ -3,8 +3,10 @@ package dev.howdah.agent;
 import dev.howdah.agent.tier.FileTier;
 import dev.howdah.base.Coordinators;
 import dev.howdah.base.Faults;
+import dev.howdah.base.Install;
 import dev.howdah.base.Metrics;
 import dev.howdah.base.SiteKeys;
+import dev.howdah.link.Wire;
 import dev.howdah.proto.Hello;
 import dev.howdah.proto.Loss.Reason;
 import dev.howdah.proto.Tier;
@@ -60,7 +62,15 @@ public final class Agent implements AutoCloseable {
    */
   public static Agent start(
       Supplier<Configuration> site, String dataNodeUuid, String host, Replicas replicas) {
-    Hello hello = Hello.newBuilder().setDatanodeUuid(dataNodeUuid).setHost(host).build();
+    Install install = Install.of(site.get());
+    Hello hello =
+        Hello.newBuilder()
+            .setDatanodeUuid(dataNodeUuid)
+            .setHost(host)
+            .setDaemon(
+                Wire.daemon(
+                    install.howdahVersion(), install.hadoopVersion(), install.siteProblems()))
+            .build();
     Agent agent = new Agent(site, hello, replicas);
     agent.begin();
     return agent;

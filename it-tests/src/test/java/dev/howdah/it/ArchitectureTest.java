@@ -43,7 +43,7 @@ class ArchitectureTest {
         .layer("datanode-agent")
         .definedBy("dev.howdah.agent..", "org.apache.hadoop.hdfs.server.datanode.fsdataset.impl")
         .layer("namenode-ext")
-        .definedBy("dev.howdah.namenode..")
+        .definedBy("dev.howdah.namenode..", "org.apache.hadoop.ipc")
         .layer("yarn-scheduler")
         .definedBy("dev.howdah.yarn..")
         .layer("job-hooks")

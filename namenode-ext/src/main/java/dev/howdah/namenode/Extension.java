@@ -7,10 +7,13 @@ import dev.howdah.namenode.coordinator.CacheView;
 import dev.howdah.namenode.coordinator.Coordinator;
 import dev.howdah.namenode.coordinator.CoordinatorThread;
 import dev.howdah.namenode.coordinator.Sightings;
+import dev.howdah.namenode.coordinator.TopFiles;
 import dev.howdah.namenode.hadoop.HostNameNode;
 import dev.howdah.namenode.hadoop.Lens;
 import dev.howdah.namenode.hadoop.Namespace;
+import dev.howdah.namenode.hadoop.OtherNameNodes;
 import dev.howdah.namenode.rest.Api;
+import dev.howdah.namenode.rest.Backend;
 import dev.howdah.namenode.store.FileStore;
 import dev.howdah.namenode.store.PolicyKeeper;
 import dev.howdah.namenode.store.Store;
@@ -59,13 +62,19 @@ final class Extension implements AutoCloseable {
     PolicyKeeper keeper =
         new PolicyKeeper(
             store,
+            new FileStore(host.metadataFolder()),
             InstantSource.system(),
             policy -> {
               lens.setPolicy(policy);
               coordinator.tell(state -> state.setPolicy(policy));
             });
     lens.install();
-    Api.serve(host, coordinator, keeper, metrics, faults);
+    TopFiles topFiles = new TopFiles(new Namespace(host)::pathsOf);
+    Api.serve(
+        new Backend(host, new OtherNameNodes(host), coordinator, keeper, lens, view, topFiles),
+        metrics,
+        faults);
+    repeat("top", Duration.ofMinutes(1), () -> topFiles.catchUp(coordinator));
     Memory memory = new Memory(coordinator, new SummaryKeeper(store, host.blockPool()));
     parts.push(() -> memory.sync(true));
     repeat("memory", Duration.ofMillis(500), () -> memory.sync(false));

@@ -6,8 +6,8 @@ import java.util.BitSet;
  * A pattern in which {@code *} is any run of characters, {@code ?} is any one, and a backslash
  * takes the next literally. Letter case matters.
  *
- * <p>Matching walks the text once with the set of possible positions in the pattern, so no pattern
- * can make it backtrack.
+ * <p>Beyond reading the pattern once, a match takes at most {@link #cost} steps for each character
+ * of the text.
  */
 public record Glob(String pattern) {
   public static final int MAX_LENGTH = 512;
@@ -21,7 +21,44 @@ public record Glob(String pattern) {
   }
 
   public boolean matches(String text) {
-    return pattern.equals("*") || walk(text, false);
+    int at = 0;
+    int read = 0;
+    // Only the last star is ever tried again, one character further on.
+    int afterStar = -1;
+    int starEnd = 0;
+    while (read < text.length()) {
+      if (at < pattern.length() && pattern.charAt(at) == '*') {
+        afterStar = ++at;
+        starEnd = read;
+        if (at == pattern.length()) {
+          return true;
+        }
+        continue;
+      }
+      int character = text.codePointAt(read);
+      int next = at < pattern.length() ? after(at, character) : -1;
+      if (next >= 0) {
+        at = next;
+        read += Character.charCount(character);
+      } else if (afterStar >= 0) {
+        starEnd += Character.charCount(text.codePointAt(starEnd));
+        read = starEnd;
+        at = afterStar;
+      } else {
+        return false;
+      }
+    }
+    while (at < pattern.length() && pattern.charAt(at) == '*') {
+      at++;
+    }
+    return at == pattern.length();
+  }
+
+  /** Its length from the first star on: the positions that a match may have to keep trying. */
+  public int cost() {
+    return pattern.equals("*") || pattern.indexOf('*') < 0
+        ? 0
+        : pattern.length() - pattern.indexOf('*');
   }
 
   /**
@@ -29,17 +66,17 @@ public record Glob(String pattern) {
    * and {@code **} does not.
    */
   public boolean covers(String path) {
-    return pattern.equals("/") || walk(path, true);
+    return pattern.equals("/") || walk(path);
   }
 
-  private boolean walk(String text, boolean isPath) {
+  private boolean walk(String text) {
     BitSet reached = new BitSet();
     BitSet next = new BitSet();
     reach(reached, 0);
     for (int i = 0; i < text.length() && !reached.isEmpty(); ) {
       int character = text.codePointAt(i);
       i += Character.charCount(character);
-      boolean isSlash = isPath && character == '/';
+      boolean isSlash = character == '/';
       if (isSlash && reached.get(pattern.length())) {
         return true;
       }
@@ -62,16 +99,24 @@ public record Glob(String pattern) {
       if (!isSlash || pattern.startsWith("**", at)) {
         reach(next, at);
       }
-    } else if (token == '?') {
-      if (!isSlash) {
-        reach(next, at + 1);
-      }
-    } else {
-      int literal = token == '\\' && at + 1 < pattern.length() ? at + 1 : at;
-      if (pattern.codePointAt(literal) == character) {
-        reach(next, literal + Character.charCount(character));
+    } else if (!isSlash || token != '?') {
+      int following = after(at, character);
+      if (following >= 0) {
+        reach(next, following);
       }
     }
+  }
+
+  /** The position after one that is no star, or -1 if that does not take the character. */
+  private int after(int at, int character) {
+    char token = pattern.charAt(at);
+    if (token == '?') {
+      return at + 1;
+    }
+    int literal = token == '\\' && at + 1 < pattern.length() ? at + 1 : at;
+    return pattern.codePointAt(literal) == character
+        ? literal + Character.charCount(character)
+        : -1;
   }
 
   /** Marks a position, and those after it that need no further character. */

@@ -2,16 +2,20 @@ package dev.howdah.policy;
 
 import dev.howdah.policy.ranking.RankingKind;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Everything that an operator can change while the cluster runs.
  *
  * @param window how long an access counts in the window ranking, and the adaptive ranking's scale
  *     of time
+ * @param disabledNodes the host names of DataNodes that are switched off, whatever the mode
  */
 public record Policy(
     Mode mode,
+    List<String> disabledNodes,
     RankingKind ranking,
     Duration window,
     Affinities affinities,
@@ -25,6 +29,7 @@ public record Policy(
   public static final Policy DEFAULT =
       new Policy(
           Mode.OBSERVE,
+          List.of(),
           RankingKind.ADAPTIVE,
           Duration.ofMinutes(30),
           Affinities.DEFAULT,
@@ -35,6 +40,7 @@ public record Policy(
           Steering.DEFAULT);
 
   public Policy {
+    disabledNodes = List.copyOf(disabledNodes);
     quotas = List.copyOf(quotas);
     limits = List.copyOf(limits);
   }
@@ -56,8 +62,19 @@ public record Policy(
         || affinities.rules().stream().anyMatch(rule -> !rule.match().user().equals(Glob.ANY));
   }
 
-  /** The first limit that matches; with none, the largest long. */
+  public boolean disables(String host) {
+    return disabledNodes.stream().anyMatch(host::equalsIgnoreCase);
+  }
+
+  public Mode modeOn(String host) {
+    return disables(host) ? Mode.DISABLED : mode;
+  }
+
+  /** The first limit that matches; with none, the largest long. A disabled node holds nothing. */
   public long limitBytes(TierKind tier, String host) {
+    if (disables(host)) {
+      return 0;
+    }
     return limits.stream()
         .filter(limit -> limit.tier() == tier && limit.node().matches(host))
         .mapToLong(Limit::capacityBytes)
@@ -67,11 +84,66 @@ public record Policy(
 
   public Policy withMode(Mode changed) {
     return new Policy(
-        changed, ranking, window, affinities, exclusions, quotas, limits, scheduling, steering);
+        changed,
+        disabledNodes,
+        ranking,
+        window,
+        affinities,
+        exclusions,
+        quotas,
+        limits,
+        scheduling,
+        steering);
   }
 
   public Policy withAffinities(Affinities changed) {
     return new Policy(
-        mode, ranking, window, changed, exclusions, quotas, limits, scheduling, steering);
+        mode,
+        disabledNodes,
+        ranking,
+        window,
+        changed,
+        exclusions,
+        quotas,
+        limits,
+        scheduling,
+        steering);
+  }
+
+  /** Switches one node off, or returns it to the cluster's mode. */
+  public Policy withNode(String host, boolean disabled) {
+    if (disables(host) == disabled) {
+      return this;
+    }
+    List<String> changed = new ArrayList<>(disabledNodes);
+    if (disabled) {
+      changed.add(host);
+    } else {
+      changed.removeIf(host::equalsIgnoreCase);
+    }
+    return new Policy(
+        mode,
+        changed,
+        ranking,
+        window,
+        affinities,
+        exclusions,
+        quotas,
+        limits,
+        scheduling,
+        steering);
+  }
+
+  /** Every pattern in it. */
+  public Stream<Glob> globs() {
+    Stream<Glob> ofApplications =
+        Stream.of(
+                affinities.rules().stream().map(Affinities.Rule::match),
+                exclusions.readers().stream(),
+                quotas.stream().map(Quota::match))
+            .flatMap(matches -> matches)
+            .flatMap(match -> Stream.of(match.name(), match.user(), match.queue(), match.type()));
+    return Stream.of(ofApplications, exclusions.paths().stream(), limits.stream().map(Limit::node))
+        .flatMap(globs -> globs);
   }
 }

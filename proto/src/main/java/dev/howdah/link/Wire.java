@@ -5,8 +5,10 @@ import dev.howdah.policy.Policy;
 import dev.howdah.policy.Scheduling;
 import dev.howdah.policy.Scheduling.ResetSkips;
 import dev.howdah.proto.AgentSettings;
+import dev.howdah.proto.Daemon;
 import dev.howdah.proto.SchedulerSettings;
 import java.time.Duration;
+import java.util.List;
 import java.util.OptionalInt;
 
 /** The parts of the policy that travel, to and from their messages. */
@@ -22,6 +24,14 @@ public final class Wire {
               case DISABLED -> dev.howdah.proto.Mode.MODE_DISABLED;
             })
         .build();
+  }
+
+  public static Daemon.Builder daemon(
+      String howdahVersion, String hadoopVersion, List<String> siteProblems) {
+    return Daemon.newBuilder()
+        .setHowdahVersion(howdahVersion)
+        .setHadoopVersion(hadoopVersion)
+        .addAllSiteProblems(siteProblems);
   }
 
   public static SchedulerSettings schedulerSettings(Policy policy) {

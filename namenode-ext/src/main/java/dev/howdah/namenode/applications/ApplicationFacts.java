@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param source {@code rule}, {@code learned} or {@code default}
  * @param learned whether or not it is in use
  * @param learnedFrom {@code reads} or {@code runs}
- * @param hitBytes since the NameNode started, as is {@code missBytes}
+ * @param hitBytes since the NameNode started, as are the two after it
  */
 public record ApplicationFacts(
     String name,
@@ -22,4 +22,5 @@ public record ApplicationFacts(
     long timedRuns,
     long runs,
     long hitBytes,
-    long missBytes) {}
+    long missBytes,
+    double taskSecondsSaved) {}

@@ -1,19 +1,19 @@
 package dev.howdah.namenode.applications;
 
 import dev.howdah.policy.Application;
+import dev.howdah.policy.Mode;
 import dev.howdah.policy.Policy;
 import dev.howdah.policy.cache.Verdict;
-import dev.howdah.policy.document.Values;
 import dev.howdah.policy.learning.ReadTimes;
 import dev.howdah.policy.learning.RecurringName;
 import dev.howdah.proto.Access;
+import dev.howdah.proto.Outcome;
 import dev.howdah.proto.Tier;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class Applications {
   private static final int MAX_RUNS = 20_000;
   private static final int MAX_TEXT_LENGTH = 256;
+  private static final int RUNS_STORED_AT_ONCE = 5;
   private static final String ID_PREFIX = "application_";
   private static final String ATTEMPT_PREFIX = "attempt_";
   private static final String USER_PREFIX = "user ";
@@ -35,6 +36,10 @@ public final class Applications {
   private final Run unknown = new Run(null, null);
   private final long leastTimedBytes;
   private Policy policy = Policy.DEFAULT;
+
+  /** Replaced whenever the mode changes or a term begins. */
+  private Object spell = new Object();
+
   private long revisions;
   private long samples;
 
@@ -49,7 +54,17 @@ public final class Applications {
   }
 
   public void setPolicy(Policy changed) {
+    if (changed.mode() != policy.mode()) {
+      endSpell();
+    }
     policy = changed;
+  }
+
+  /**
+   * Keeps the runs under way out of the report, since their reads were not all seen in one mode.
+   */
+  public void endSpell() {
+    spell = new Object();
   }
 
   /** Takes a ResourceManager's word; it may say the same again. */
@@ -63,12 +78,30 @@ public final class Applications {
       run = begin(digits, message);
     }
     Recurring all = run.recurring;
-    if (message.hasOutcome() && !run.finished && all != null) {
-      run.finished = true;
-      long containerMillis = message.getOutcome().getContainerMillis();
-      noteSample(
-          all.learn(
-              all.readTimes(), all.runTimes().with(run.hitBytes, run.missBytes, containerMillis)));
+    if (message.hasOutcome() && run.outcome == null && all != null) {
+      run.outcome = message.getOutcome();
+      if (!message.getOutcome().getFailed()) {
+        learnFrom(run, message.getOutcome(), all);
+      }
+    }
+  }
+
+  private void learnFrom(Run run, Outcome outcome, Recurring all) {
+    noteSample(
+        all.learn(
+            all.readTimes(),
+            all.runTimes().with(run.hitBytes, run.missBytes, outcome.getContainerMillis())));
+    if (spell.equals(run.spell) && run.hitBytes + run.missBytes > 0) {
+      boolean active = policy.mode() == Mode.ACTIVE;
+      Measured measured =
+          (active ? all.active : all.observe)
+              .with(outcome.getRuntimeMillis() / 1e3, run.hitBytes, run.missBytes);
+      if (active) {
+        all.active = measured;
+      } else {
+        all.observe = measured;
+      }
+      noteSample(measured.runs() <= RUNS_STORED_AT_ONCE);
     }
   }
 
@@ -107,7 +140,7 @@ public final class Applications {
     return reader.affinity();
   }
 
-  public void onRead(Run reader, Access access, Verdict verdict) {
+  public void onRead(Run reader, Access access, Verdict verdict, double savedSeconds) {
     boolean hit = access.getTier() != Tier.TIER_NONE;
     long bytes = access.getReadBytes();
     Recurring all = reader.recurring;
@@ -117,10 +150,15 @@ public final class Applications {
     if (hit) {
       reader.hitBytes += bytes;
       all.hitBytes += bytes;
+      reader.savedSeconds += savedSeconds;
+      all.savedSeconds += savedSeconds;
     } else {
       reader.missBytes += bytes;
       all.missBytes += bytes;
       reader.missBytesByVerdict.merge(verdict, bytes, Long::sum);
+      boolean observing = verdict == Verdict.NO_TIER && policy.mode() != Mode.ACTIVE;
+      reader.missBytesByReason.merge(
+          observing ? Reason.NOT_ACTIVE : Reason.of(verdict), bytes, Long::sum);
     }
     if (isTimed(access)) {
       ReadTimes reads = all.readTimes().with(hit, bytes, access.getDurationMicros());
@@ -151,35 +189,38 @@ public final class Applications {
   }
 
   /** By name. */
-  public List<ApplicationFacts> facts() {
-    return recurring.facts(policy);
+  public List<ApplicationFacts> facts(Viewer viewer) {
+    return recurring.facts(policy, viewer);
   }
 
-  public Optional<String> recurringName(int number) {
-    return recurring.numbered(number).map(each -> each.name);
+  /** By name. */
+  public List<Comparison> comparisons(Viewer viewer) {
+    return recurring.comparisons(viewer);
   }
 
-  public Optional<RunFacts> factsOf(String id) {
+  public Optional<String> recurringName(int number, Viewer viewer) {
+    return recurring
+        .numbered(number)
+        .filter(each -> viewer.sees(each.owner))
+        .map(each -> each.name);
+  }
+
+  /** Empty too if the viewer may not see it. */
+  public Optional<RunFacts> factsOf(String id, Viewer viewer) {
     String digits = digitsAfter(ID_PREFIX, id + "_");
     Run run = find(digits);
-    if (run == null || run.application == null || run.recurring == null) {
+    if (run == null
+        || run.application == null
+        || run.recurring == null
+        || !viewer.sees(run.application.user())) {
       return Optional.empty();
     }
-    Map<String, Long> misses = new TreeMap<>();
-    run.missBytesByVerdict.forEach((verdict, bytes) -> misses.put(Values.word(verdict), bytes));
     return Optional.of(
-        new RunFacts(
+        Diagnosis.of(
             ID_PREFIX + digits,
-            run.application.name(),
-            run.application.user(),
-            run.application.queue(),
-            run.application.type(),
-            run.under(policy).affinity(),
-            Values.word(run.source()),
-            run.hitBytes,
-            run.missBytes,
-            misses,
-            RecurringTable.facts(run.recurring, policy)));
+            run.application,
+            run.under(policy),
+            viewer.sees(run.recurring.owner) ? RecurringTable.facts(run.recurring, policy) : null));
   }
 
   private Run begin(String digits, dev.howdah.proto.Application message) {
@@ -191,6 +232,8 @@ public final class Applications {
             cut(message.getType()));
     Recurring all = recurring.named(RecurringName.of(application.name()));
     Run run = new Run(application, all);
+    run.spell = message.getAlreadyRunning() ? null : spell;
+    all.noteOwner(application.user());
     all.runs++;
     all.latest = run;
     run.probesLeft = all.wantsExploring() ? ReadTimes.LEAST_READS : 0;

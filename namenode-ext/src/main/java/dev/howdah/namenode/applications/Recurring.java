@@ -18,6 +18,12 @@ final class Recurring {
   long runs;
   long hitBytes;
   long missBytes;
+  double savedSeconds;
+  Measured observe = Measured.NONE;
+  Measured active = Measured.NONE;
+
+  /** The one user who runs it; null until one is known. */
+  @Nullable String owner;
 
   /** Null until it runs under this NameNode. */
   @Nullable Run latest;
@@ -29,6 +35,10 @@ final class Recurring {
   Recurring(String name, int number) {
     this.name = name;
     this.number = number;
+  }
+
+  void noteOwner(String user) {
+    owner = owner == null || owner.equals(user) ? user : Viewer.SEVERAL_OWNERS;
   }
 
   OptionalDouble learned() {

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /** The recurring applications. At its limit, one that ran only once makes way first. */
@@ -31,7 +32,16 @@ final class RecurringTable {
 
   List<Summary> summaries() {
     return byName.values().stream()
-        .map(each -> new Summary(each.name, each.runs, each.readTimes(), each.runTimes()))
+        .map(
+            each ->
+                new Summary(
+                    each.name,
+                    each.runs,
+                    each.readTimes(),
+                    each.runTimes(),
+                    each.owner,
+                    each.observe,
+                    each.active))
         .toList();
   }
 
@@ -40,6 +50,9 @@ final class RecurringTable {
     for (Summary summary : stored) {
       Recurring recurring = named(summary.name());
       recurring.runs = Math.max(recurring.runs, summary.runs());
+      recurring.noteOwner(Objects.requireNonNullElse(summary.owner(), Viewer.SEVERAL_OWNERS));
+      recurring.observe = recurring.observe.orLonger(summary.observe());
+      recurring.active = recurring.active.orLonger(summary.active());
       recurring.learn(
           summary.readTimes().hits() + summary.readTimes().misses()
                   > recurring.readTimes().hits() + recurring.readTimes().misses()
@@ -51,8 +64,17 @@ final class RecurringTable {
     }
   }
 
-  List<ApplicationFacts> facts(Policy policy) {
+  List<Comparison> comparisons(Viewer viewer) {
     return byName.values().stream()
+        .filter(each -> viewer.sees(each.owner) && each.observe.runs() + each.active.runs() > 0)
+        .map(each -> Comparison.of(each.name, each.observe, each.active))
+        .sorted(Comparator.comparing(Comparison::name))
+        .toList();
+  }
+
+  List<ApplicationFacts> facts(Policy policy, Viewer viewer) {
+    return byName.values().stream()
+        .filter(each -> viewer.sees(each.owner))
         .map(each -> facts(each, policy))
         .sorted(Comparator.comparing(ApplicationFacts::name))
         .toList();
@@ -74,7 +96,8 @@ final class RecurringTable {
         recurring.runTimes().runs(),
         recurring.runs,
         recurring.hitBytes,
-        recurring.missBytes);
+        recurring.missBytes,
+        recurring.savedSeconds);
   }
 
   private int freeNumber() {

@@ -6,6 +6,7 @@ import dev.howdah.policy.Application;
 import dev.howdah.policy.Policy;
 import dev.howdah.policy.cache.Verdict;
 import dev.howdah.policy.ranking.Read;
+import dev.howdah.proto.Outcome;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
@@ -23,9 +24,16 @@ public final class Run {
   final @Nullable Application application;
   final @Nullable Recurring recurring;
   final Map<Verdict, Long> missBytesByVerdict = new EnumMap<>(Verdict.class);
+  final Map<Reason, Long> missBytesByReason = new EnumMap<>(Reason.class);
   long hitBytes;
   long missBytes;
-  boolean finished;
+  double savedSeconds;
+
+  /** The spell of one mode in which it began; null if that was not seen. */
+  @Nullable Object spell;
+
+  /** Null until it has ended. */
+  @Nullable Outcome outcome;
 
   /** How many more of its misses are offered as if its affinity were 1, to learn what hits do. */
   int probesLeft;

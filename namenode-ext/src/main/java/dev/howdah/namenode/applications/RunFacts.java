@@ -1,11 +1,14 @@
 package dev.howdah.namenode.applications;
 
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One YARN application, with the names of {@code GET v1/applications/ID}.
  *
  * @param missBytesByVerdict by what became of the offer that followed each miss
+ * @param recurring left out if the viewer may not see it
  */
 public record RunFacts(
     String id,
@@ -13,9 +16,28 @@ public record RunFacts(
     String user,
     String queue,
     String type,
+    String state,
     double affinity,
     String source,
     long hitBytes,
     long missBytes,
+    double taskSecondsSaved,
+    @Nullable Double runtimeSeconds,
     Map<String, Long> missBytesByVerdict,
-    ApplicationFacts recurring) {}
+    List<Misses> misses,
+    @Nullable Placement placement,
+    String explanation,
+    @Nullable String remedy,
+    @Nullable ApplicationFacts recurring) {
+  /** Those of one reason. */
+  public record Misses(String reason, long bytes, String explanation, @Nullable String remedy) {}
+
+  /** Where its hinted tasks ran, and how long it waited for that. */
+  public record Placement(
+      long cacheLocalLaunches,
+      long replicaLocalLaunches,
+      long remoteLaunches,
+      double cacheLocalShare,
+      long skips,
+      double waitedSeconds) {}
+}

@@ -18,8 +18,10 @@ final class Accesses {
   private final Applications applications;
   private final Gate gate;
   private final Tallies tallies;
+  private final BlockGains gains;
 
-  Accesses(Applications applications, Gate gate, Tallies tallies) {
+  Accesses(Applications applications, Gate gate, Tallies tallies, BlockGains gains) {
+    this.gains = gains;
     this.applications = applications;
     this.gate = gate;
     this.tallies = tallies;
@@ -64,8 +66,18 @@ final class Accesses {
         }
       }
     }
-    applications.onRead(reader, access, verdict);
+    double savedSeconds = 0;
+    if (access.getTier() != Tier.TIER_NONE) {
+      savedSeconds = secondsOnMiss(access, reader) - Math.max(0, access.getDurationMicros()) / 1e6;
+      gains.add(blockId, access.getReadBytes(), savedSeconds);
+      tallies.saved(savedSeconds);
+    }
+    applications.onRead(reader, access, verdict, savedSeconds);
     tallies.offer(verdict);
+  }
+
+  BlockGains gains() {
+    return gains;
   }
 
   private static double secondsOnMiss(Access access, Run reader) {

@@ -45,6 +45,7 @@ final class AgentSession implements Conversation<AgentMessage> {
         new OrderBatch(batch -> send(command().setOrders(batch)), coordinator.unsent());
     final Hello node;
     final NodeCache cache;
+    Mode mode = Mode.OBSERVE;
     boolean everListed;
     boolean inStep;
     long heardMillis;
@@ -53,6 +54,7 @@ final class AgentSession implements Conversation<AgentMessage> {
     Link(Term term, Hello node) {
       this.term = term;
       this.node = node;
+      heardMillis = coordinator.nowMillis();
       cache =
           new NodeCache(
               term.planner(),
@@ -193,6 +195,19 @@ final class AgentSession implements Conversation<AgentMessage> {
             link.cache.tiers.status()));
   }
 
+  String host() {
+    return hello == null ? "" : hello.getHost();
+  }
+
+  Optional<DaemonFacts> facts() {
+    Long silentSeconds = link == null ? null : (coordinator.nowMillis() - link.heardMillis) / 1000;
+    return Optional.ofNullable(hello)
+        .map(
+            node ->
+                DaemonFacts.of(
+                    node.getDaemon(), node.getHost(), node.getDatanodeUuid(), silentSeconds));
+  }
+
   long fillsUnderWay() {
     return link == null ? 0 : link.cache.tiers.fillsUnderWay() + link.cache.holds.waitingCount();
   }
@@ -222,7 +237,7 @@ final class AgentSession implements Conversation<AgentMessage> {
       }
     }
     cache.onTiers(report.getTiersList(), now);
-    if (coordinator.policy().mode() != Mode.DISABLED) {
+    if (current.mode != Mode.DISABLED) {
       coordinator.catchUp(now);
       TierView node = admits(current) ? cache.tiers.fastest() : null;
       for (Access access : report.getAccessesList()) {
@@ -237,11 +252,15 @@ final class AgentSession implements Conversation<AgentMessage> {
   }
 
   private boolean admits(Link current) {
-    return current.inStep && coordinator.policy().mode() == Mode.ACTIVE && current.cache.isOpen();
+    return current.inStep && current.mode == Mode.ACTIVE && current.cache.isOpen();
   }
 
   private void sendSettings(Link current) {
-    send(current.command().setSettings(Wire.agentSettings(coordinator.policy())));
+    current.mode = coordinator.policy().modeOn(current.node.getHost());
+    send(
+        current
+            .command()
+            .setSettings(Wire.agentSettings(coordinator.policy().withMode(current.mode))));
   }
 
   private void resync(Link current, String cause) {

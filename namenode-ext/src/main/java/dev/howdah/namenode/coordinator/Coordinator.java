@@ -10,12 +10,13 @@ import dev.howdah.policy.cache.Sizing;
 import dev.howdah.policy.document.Values;
 import dev.howdah.proto.AgentCommand;
 import dev.howdah.proto.AgentMessage;
+import dev.howdah.proto.Daemon;
 import dev.howdah.proto.SchedulerCommand;
 import dev.howdah.proto.SchedulerMessage;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +52,8 @@ public final class Coordinator {
   private final Applications applications;
   private final Accesses accesses;
   private final Map<String, AgentSession> agents = new HashMap<>();
-  private final Set<Peer<SchedulerCommand>> schedulers = new HashSet<>();
+  private final Timeline timeline;
+  private final Map<Peer<SchedulerCommand>, Daemon> schedulers = new HashMap<>();
   private final Set<OrderBatch> unsent = new LinkedHashSet<>();
   private Policy policy = Policy.DEFAULT;
   private @Nullable Term term;
@@ -69,7 +71,8 @@ public final class Coordinator {
     tallies = new Tallies(surroundings.meters());
     gate = new Gate(paths);
     applications = new Applications(surroundings.leastTimedBytes());
-    accesses = new Accesses(applications, gate, tallies);
+    accesses = new Accesses(applications, gate, tallies, new BlockGains(surroundings.meters()));
+    timeline = new Timeline(tallies, clockMillis.getAsLong());
   }
 
   public Conversation<AgentMessage> acceptAgent(Peer<AgentCommand> peer) {
@@ -77,11 +80,14 @@ public final class Coordinator {
   }
 
   public Conversation<SchedulerMessage> acceptScheduler(Peer<SchedulerCommand> peer) {
-    schedulers.add(peer);
+    schedulers.put(peer, Daemon.getDefaultInstance());
     sendSettings(peer);
     return new Conversation<>() {
       @Override
       public void onMessage(SchedulerMessage message) {
+        if (message.hasDaemon()) {
+          schedulers.replace(peer, message.getDaemon());
+        }
         message.getApplicationsList().forEach(applications::onApplication);
       }
 
@@ -95,9 +101,12 @@ public final class Coordinator {
   /** Begins a term, with no history: each agent is asked for its contents and their ranks. */
   public void activate(long epoch, String blockPool) {
     Term begun = Term.begin(epoch, blockPool, policy, surroundings.maxTrackedBlocks(), nowMillis());
+    if (term == null) {
+      applications.endSpell();
+    }
     term = begun;
     sessions().forEach(agent -> agent.join(begun));
-    List.copyOf(schedulers).forEach(this::sendSettings);
+    List.copyOf(schedulers.keySet()).forEach(this::sendSettings);
   }
 
   /** Ends the term, and its agents' streams, so that they stop following this NameNode. */
@@ -122,7 +131,7 @@ public final class Coordinator {
       activate(term.epoch(), term.blockPool());
     } else {
       sessions().forEach(agent -> agent.onPolicy(pathsChanged));
-      List.copyOf(schedulers).forEach(this::sendSettings);
+      List.copyOf(schedulers.keySet()).forEach(this::sendSettings);
     }
   }
 
@@ -131,6 +140,7 @@ public final class Coordinator {
     long now = nowMillis();
     gate.tick(now);
     applications.tick(now);
+    timeline.tick(now);
     capacitiesChanged = true; // Which also lets the shadow caches check their own size.
     catchUp(now);
     sessions().forEach(agent -> agent.tick(now));
@@ -142,6 +152,29 @@ public final class Coordinator {
 
   public Applications applications() {
     return applications;
+  }
+
+  /** Empty while standing by. */
+  public Optional<Inspection> inspection() {
+    return Optional.ofNullable(term).map(current -> new Inspection(this, current.planner()));
+  }
+
+  public Timeline.View timeline(Duration span) {
+    return timeline.view(span, nowMillis());
+  }
+
+  /** Those that are connected, by host. */
+  public List<DaemonFacts> agentFacts() {
+    return agents.values().stream()
+        .flatMap(agent -> agent.facts().stream())
+        .sorted(Comparator.comparing(DaemonFacts::host))
+        .toList();
+  }
+
+  public List<DaemonFacts> schedulerFacts() {
+    return schedulers.values().stream()
+        .map(daemon -> DaemonFacts.of(daemon, daemon.getHost(), null, null))
+        .toList();
   }
 
   public Warming warming() {
@@ -238,6 +271,10 @@ public final class Coordinator {
 
   Optional<NodeCache> cacheOf(String uuid) {
     return Optional.ofNullable(agents.get(uuid)).flatMap(AgentSession::cache);
+  }
+
+  String hostOf(String uuid) {
+    return Optional.ofNullable(agents.get(uuid)).map(AgentSession::host).orElse(uuid);
   }
 
   void arrive(String uuid, AgentSession agent) {

@@ -67,6 +67,10 @@ final class NodeTiers {
     return null;
   }
 
+  String nameOf(TierView view) {
+    return Values.word(entryOf(view).kind);
+  }
+
   Tier wireName(TierView view) {
     return entryOf(view).wire;
   }

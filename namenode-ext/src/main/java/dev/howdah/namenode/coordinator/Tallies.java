@@ -1,10 +1,13 @@
 package dev.howdah.namenode.coordinator;
 
 import dev.howdah.policy.cache.Verdict;
+import dev.howdah.policy.document.Values;
 import dev.howdah.proto.Loss;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.LinkedHashMap;
 import java.util.Locale;
+import java.util.Map;
 
 /**
  * The coordinator's counters. Verdicts come with every access, so they are summed in plain longs
@@ -20,6 +23,10 @@ final class Tallies {
   private final Counter hitCounter;
   private final Counter missCounter;
   private final Counter droppedCounter;
+  private final Counter savedCounter;
+  private final long[] allVerdicts = new long[VERDICTS.length];
+  private double savedSeconds;
+  private double publishedSavedSeconds;
   private long hitBytes;
   private long missBytes;
 
@@ -29,6 +36,7 @@ final class Tallies {
       verdictCounters[verdict.ordinal()] =
           meters.counter("howdah.coordinator.offers", "verdict", label(verdict.name()));
     }
+    savedCounter = meters.counter("howdah.coordinator.task.saved.seconds");
     hitCounter = meters.counter("howdah.coordinator.read.bytes", "result", "hit");
     missCounter = meters.counter("howdah.coordinator.read.bytes", "result", "miss");
     droppedCounter = meters.counter("howdah.coordinator.accesses.dropped");
@@ -42,6 +50,23 @@ final class Tallies {
     return missBytes;
   }
 
+  double savedSeconds() {
+    return savedSeconds;
+  }
+
+  /** Of the reports that have ended, by verdict. */
+  Map<String, Long> offers() {
+    Map<String, Long> offers = new LinkedHashMap<>();
+    for (Verdict verdict : VERDICTS) {
+      offers.put(Values.word(verdict), allVerdicts[verdict.ordinal()]);
+    }
+    return offers;
+  }
+
+  void saved(double taskSeconds) {
+    savedSeconds += taskSeconds;
+  }
+
   void offer(Verdict verdict) {
     verdicts[verdict.ordinal()]++;
   }
@@ -52,8 +77,11 @@ final class Tallies {
     add(hitCounter, newHitBytes);
     add(missCounter, newMissBytes);
     add(droppedCounter, droppedAccesses);
+    savedCounter.increment(savedSeconds - publishedSavedSeconds);
+    publishedSavedSeconds = savedSeconds;
     for (int i = 0; i < verdicts.length; i++) {
       add(verdictCounters[i], verdicts[i]);
+      allVerdicts[i] += verdicts[i];
       verdicts[i] = 0;
     }
   }

@@ -5,10 +5,12 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.OptionalLong;
 import javax.servlet.http.HttpServlet;
 import javax.servlet.http.HttpServletRequest;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
 import org.apache.hadoop.ha.HAServiceProtocol.HAServiceState;
 import org.apache.hadoop.hdfs.DFSConfigKeys;
 import org.apache.hadoop.hdfs.DFSUtil;
@@ -114,6 +116,26 @@ public final class HostNameNode {
     return !site.getBoolean(DFSConfigKeys.DFS_PERMISSIONS_ENABLED_KEY, true)
         || user.getShortUserName().equals(UserGroupInformation.getLoginUser().getShortUserName())
         || Arrays.asList(user.getGroupNames()).contains(group);
+  }
+
+  /** Whether Hadoop keeps its own configuration page for administrators. */
+  public boolean hidesConfiguration() {
+    return site()
+        .getBoolean(
+            CommonConfigurationKeysPublic.HADOOP_SECURITY_INSTRUMENTATION_REQUIRES_ADMIN, false);
+  }
+
+  public String hostName() {
+    return nameNode.getNameNodeAddress().getHostString();
+  }
+
+  /** A DataNode that has registered. */
+  public record Worker(String host, String uuid, boolean alive) {}
+
+  public List<Worker> workers() {
+    return nameNode.getNamesystem().getBlockManager().getDatanodeManager().getDatanodes().stream()
+        .map(node -> new Worker(node.getHostName(), node.getDatanodeUuid(), node.isAlive()))
+        .toList();
   }
 
   NameNode nameNode() {

@@ -4,7 +4,6 @@ import dev.howdah.base.Faults;
 import dev.howdah.namenode.coordinator.CacheView;
 import dev.howdah.namenode.coordinator.Sightings;
 import dev.howdah.namenode.coordinator.Sightings.Sighting;
-import dev.howdah.policy.Application;
 import dev.howdah.policy.Mode;
 import dev.howdah.policy.Policy;
 import java.io.IOException;
@@ -28,6 +27,7 @@ import org.apache.hadoop.hdfs.protocolPB.ClientNamenodeProtocolPB;
 import org.apache.hadoop.hdfs.protocolPB.ClientNamenodeProtocolServerSideTranslatorPB;
 import org.apache.hadoop.hdfs.server.namenode.NameNodeRpcServer;
 import org.apache.hadoop.ipc.CallerContext;
+import org.apache.hadoop.ipc.HowdahProtocols;
 import org.apache.hadoop.ipc.RPC;
 import org.apache.hadoop.ipc.Server;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -48,6 +48,8 @@ public final class Lens implements InvocationHandler {
   private final Faults faults;
   private final ReplicaSteering steering;
   private volatile Policy policy = Policy.DEFAULT;
+  private volatile ExcludedUsers excludedUsers = new ExcludedUsers(Policy.DEFAULT);
+  private volatile Object service = new Object();
 
   public Lens(HostNameNode host, CacheView view, Sightings sightings, Faults faults) {
     this.sightings = sightings;
@@ -68,16 +70,21 @@ public final class Lens implements InvocationHandler {
         (ClientProtocol)
             Proxy.newProxyInstance(
                 ClientProtocol.class.getClassLoader(), new Class<?>[] {ClientProtocol.class}, this);
+    service =
+        ClientNamenodeProtocol.newReflectiveBlockingService(
+            new ClientNamenodeProtocolServerSideTranslatorPB(wrapped));
     stock
         .getClientRpcServer()
-        .addProtocol(
-            RPC.RpcKind.RPC_PROTOCOL_BUFFER,
-            ClientNamenodeProtocolPB.class,
-            ClientNamenodeProtocol.newReflectiveBlockingService(
-                new ClientNamenodeProtocolServerSideTranslatorPB(wrapped)));
+        .addProtocol(RPC.RpcKind.RPC_PROTOCOL_BUFFER, ClientNamenodeProtocolPB.class, service);
+  }
+
+  /** False too if something else has registered the client protocol since. */
+  public boolean isInstalled() {
+    return HowdahProtocols.dispatchesTo(stock.getClientRpcServer(), service);
   }
 
   public void setPolicy(Policy changed) {
+    excludedUsers = new ExcludedUsers(changed);
     policy = changed;
   }
 
@@ -115,8 +122,9 @@ public final class Lens implements InvocationHandler {
     String user = caller == null ? "" : caller.getShortUserName();
     CallerContext context = CallerContext.getCurrent();
     boolean hasContext = context != null && context.isContextValid();
-    boolean excluded = inForce.exclusions().excludes(Application.ofUser(user));
-    if (listed ? !excluded : hasContext || inForce.matchesOnUsers()) {
+    ExcludedUsers users = excludedUsers;
+    boolean excluded = users.contains(user);
+    if (listed ? !excluded : hasContext || users.matter()) {
       sightings.add(
           new Sighting(blockIds(files), listed, user, hasContext ? context.getContext() : ""));
     }

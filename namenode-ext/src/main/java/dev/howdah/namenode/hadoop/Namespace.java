@@ -12,6 +12,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.hadoop.fs.permission.FsAction;
 import org.apache.hadoop.hdfs.protocol.Block;
 import org.apache.hadoop.hdfs.protocol.DatanodeInfo;
 import org.apache.hadoop.hdfs.protocol.DirectoryListing;
@@ -24,6 +25,7 @@ import org.apache.hadoop.hdfs.server.namenode.FSNamesystem;
 import org.apache.hadoop.hdfs.server.namenode.INodeFile;
 import org.apache.hadoop.hdfs.server.namenode.NameNode;
 import org.apache.hadoop.hdfs.util.StripedBlockUtil;
+import org.apache.hadoop.security.AccessControlException;
 import org.apache.hadoop.security.UserGroupInformation;
 
 /** From blocks to paths and back. These are Howdah's only uses of the namesystem's read lock. */
@@ -76,15 +78,45 @@ public final class Namespace {
    * permissions are checked and the audit log has it.
    */
   public List<FileBlocks> filesUnder(String path, UserGroupInformation user) throws IOException {
+    return as(user, () -> walk(path, false));
+  }
+
+  /** The same, without the files and folders below the path that the user cannot read. */
+  public List<FileBlocks> readableFilesUnder(String path, UserGroupInformation user)
+      throws IOException {
+    return as(
+        user,
+        () -> {
+          nameNode.getRpcServer().checkAccess(path, FsAction.READ);
+          return walk(path, true);
+        });
+  }
+
+  /** False too if it does not exist. */
+  public boolean canRead(String path, UserGroupInformation user) throws IOException {
+    return as(user, () -> allows(path, FsAction.READ));
+  }
+
+  private boolean allows(String path, FsAction action) throws IOException {
     try {
-      return user.doAs((PrivilegedExceptionAction<List<FileBlocks>>) () -> walk(path));
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("interrupted while listing " + path);
+      nameNode.getRpcServer().checkAccess(path, action);
+      return true;
+    } catch (AccessControlException | FileNotFoundException no) {
+      return false;
     }
   }
 
-  private List<FileBlocks> walk(String root) throws IOException {
+  private static <T> T as(UserGroupInformation user, PrivilegedExceptionAction<T> action)
+      throws IOException {
+    try {
+      return user.doAs(action);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("interrupted while reading the namespace");
+    }
+  }
+
+  private List<FileBlocks> walk(String root, boolean onlyReadable) throws IOException {
     if (nameNode.getRpcServer().getFileInfo(root) == null) {
       throw new FileNotFoundException(root + " does not exist");
     }
@@ -97,6 +129,10 @@ public final class Namespace {
       for (; page != null; page = page.hasMore() ? list(folder, page.getLastName()) : null) {
         for (HdfsFileStatus status : page.getPartialListing()) {
           entries++;
+          FsAction needed = status.isDirectory() ? FsAction.READ_EXECUTE : FsAction.READ;
+          if (onlyReadable && !allows(status.getFullName(folder), needed)) {
+            continue;
+          }
           if (status.isDirectory()) {
             folders.add(status.getFullName(folder));
           } else if (status instanceof HdfsLocatedFileStatus file

@@ -2,9 +2,7 @@ package dev.howdah.namenode.rest;
 
 import dev.howdah.base.Faults;
 import dev.howdah.base.Metrics;
-import dev.howdah.namenode.coordinator.CoordinatorThread;
 import dev.howdah.namenode.hadoop.HostNameNode;
-import dev.howdah.namenode.store.PolicyKeeper;
 import dev.howdah.policy.document.InvalidPolicyException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -25,17 +23,17 @@ public final class Api {
     this.faults = faults;
   }
 
-  public static void serve(
-      HostNameNode host,
-      CoordinatorThread coordinator,
-      PolicyKeeper keeper,
-      Metrics metrics,
-      Faults faults) {
+  public static void serve(Backend backend, Metrics metrics, Faults faults) {
+    HostNameNode host = backend.host();
     Api api = new Api(host, faults);
-    Backend backend = new Backend(host, coordinator, keeper);
     api.routes.addAll(new PolicyRoutes(backend).routes());
+    api.routes.addAll(new ModeRoute(backend).routes());
     api.routes.addAll(new StatusRoutes(backend).routes());
+    api.routes.addAll(new ApplicationRoutes(backend).routes());
+    api.routes.addAll(new ExplainRoute(backend).routes());
+    api.routes.addAll(new HealthRoute(backend).routes());
     api.routes.addAll(new CacheRoutes(backend).routes());
+    api.routes.addAll(Documents.routes());
     api.routes.add(
         new Route(
             "GET",
@@ -72,7 +70,7 @@ public final class Api {
     try {
       return route.handler().handle(new Call(request, host, route.parameters()));
     } catch (Problem problem) {
-      return problem.reply();
+      return problem.reply(request);
     } catch (InvalidPolicyException invalid) {
       return Problem.of(invalid).reply();
     } catch (IOException away) {

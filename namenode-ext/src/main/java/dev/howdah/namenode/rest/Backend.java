@@ -1,8 +1,12 @@
 package dev.howdah.namenode.rest;
 
+import dev.howdah.namenode.coordinator.CacheView;
 import dev.howdah.namenode.coordinator.Coordinator;
 import dev.howdah.namenode.coordinator.CoordinatorThread;
+import dev.howdah.namenode.coordinator.TopFiles;
 import dev.howdah.namenode.hadoop.HostNameNode;
+import dev.howdah.namenode.hadoop.Lens;
+import dev.howdah.namenode.hadoop.OtherNameNodes;
 import dev.howdah.namenode.store.PolicyKeeper;
 import dev.howdah.namenode.store.StoredPolicy;
 import java.io.IOException;
@@ -10,10 +14,17 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** What the routes reach, and the problems of a NameNode that cannot answer yet. */
-record Backend(HostNameNode host, CoordinatorThread coordinator, PolicyKeeper keeper) {
+public record Backend(
+    HostNameNode host,
+    OtherNameNodes others,
+    CoordinatorThread coordinator,
+    PolicyKeeper keeper,
+    Lens lens,
+    CacheView view,
+    TopFiles topFiles) {
   void requireActive() throws Problem {
     if (!host.isActive()) {
-      throw new Problem(503, "this NameNode is not active; ask the active one");
+      throw Problem.standby(others.active());
     }
   }
 

@@ -1,11 +1,11 @@
 package dev.howdah.namenode.rest;
 
-import com.google.gson.JsonPrimitive;
 import dev.howdah.namenode.coordinator.Coverage;
 import dev.howdah.namenode.coordinator.Replicas;
 import dev.howdah.namenode.hadoop.Namespace;
 import dev.howdah.policy.Mode;
 import dev.howdah.policy.Policy;
+import dev.howdah.policy.Units;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.time.Duration;
@@ -31,7 +31,7 @@ final class CacheRoutes {
   }
 
   private Reply warm(Call call) throws Problem, IOException {
-    String user = call.requireAdministrator();
+    call.requireAdministrator();
     Policy policy = backend.policy().policy();
     Duration hold = call.duration("hold", LONGEST_TIME).orElse(policy.window());
     List<Namespace.FileBlocks> files = filesOf(call);
@@ -47,12 +47,12 @@ final class CacheRoutes {
                 .filter(file -> policy.exclusions().ruleFor(file.path()).isEmpty())
                 .toList());
     backend.ask(state -> state.warming().warm(allowed, hold));
-    Audit.record("warm", "path=" + new JsonPrimitive(call.path()), user, call);
+    call.audit("warm", "path", call.path(), "hold", Units.formatDuration(hold));
     return coverage(files);
   }
 
   private Reply evict(Call call) throws Problem, IOException {
-    String user = call.requireAdministrator();
+    call.requireAdministrator();
     Duration keepOut = call.duration("keepOut", LONGEST_TIME).orElse(Duration.ZERO);
     List<Namespace.FileBlocks> files = filesOf(call);
     if (call.flag("dryRun")) {
@@ -60,7 +60,7 @@ final class CacheRoutes {
     }
     List<Replicas> blocks = blocksOf(files);
     Coverage left = backend.ask(state -> state.warming().evict(blocks, keepOut));
-    Audit.record("evict", "path=" + new JsonPrimitive(call.path()), user, call);
+    call.audit("evict", "path", call.path(), "keepOut", Units.formatDuration(keepOut));
     return Reply.json(left);
   }
 

@@ -2,13 +2,18 @@ package dev.howdah.namenode.rest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.howdah.namenode.applications.Viewer;
 import dev.howdah.namenode.hadoop.HostNameNode;
+import dev.howdah.namenode.store.Audit;
 import dev.howdah.policy.document.PolicyDocument;
 import dev.howdah.policy.document.Values;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -18,6 +23,7 @@ import java.util.function.Function;
 import javax.servlet.http.HttpServletRequest;
 import org.apache.hadoop.hdfs.DFSUtil;
 import org.apache.hadoop.security.UserGroupInformation;
+import org.jspecify.annotations.Nullable;
 
 /** One request, checked. */
 final class Call {
@@ -74,6 +80,10 @@ final class Call {
     };
   }
 
+  Optional<String> text(String name) {
+    return Optional.ofNullable(parameters.get(name));
+  }
+
   Optional<Integer> count(String name, int least, int most) throws Problem {
     return parameter(name, Values.count(least, most));
   }
@@ -104,28 +114,40 @@ final class Call {
     }
   }
 
+  Viewer viewer() throws IOException, Problem {
+    UserGroupInformation caller = caller();
+    return new Viewer(caller.getShortUserName(), host.isAdministrator(caller));
+  }
+
   /** Returns the caller's name, if the caller may change things. */
   String requireAdministrator() throws IOException, Problem {
     // A browser sends a form to any site, with the user's credentials, but says where it is from.
     String ownOrigin = request.getScheme() + "://" + header("Host").orElse("");
     if (!header("Origin").orElse(ownOrigin).equalsIgnoreCase(ownOrigin)) {
-      throw new Problem(403, "a page of another site may not change anything");
+      throw refuse("a page of another site may not change anything");
     }
     UserGroupInformation caller = caller();
     if (!host.isAdministrator(caller)) {
-      throw new Problem(
-          403,
+      throw refuse(
           caller.getShortUserName()
               + " is not an HDFS administrator; call as one, with ?user.name=NAME");
     }
     return caller.getShortUserName();
   }
 
-  String remoteAddress() {
-    return request.getRemoteAddr();
+  /** Records a change that this request has made, with names and values in turn. */
+  void audit(String command, @Nullable Object... fields) throws Problem {
+    List<@Nullable Object> all = new ArrayList<>(Arrays.asList(fields));
+    all.addAll(List.of("user", caller().getShortUserName(), "ip", request.getRemoteAddr()));
+    Audit.record(command, all.toArray());
   }
 
-  private <T> Optional<T> parameter(String name, Function<String, T> parser) throws Problem {
+  private Problem refuse(String why) throws Problem {
+    audit("refused", "route", request.getMethod() + " " + request.getPathInfo());
+    return new Problem(403, why);
+  }
+
+  <T> Optional<T> parameter(String name, Function<String, T> parser) throws Problem {
     try {
       return Optional.ofNullable(parameters.get(name)).map(parser);
     } catch (IllegalArgumentException e) {

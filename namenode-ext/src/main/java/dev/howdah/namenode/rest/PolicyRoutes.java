@@ -1,16 +1,23 @@
 package dev.howdah.namenode.rest;
 
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import dev.howdah.namenode.store.PolicyHistory;
+import dev.howdah.namenode.store.PolicyKeeper;
 import dev.howdah.namenode.store.StoredPolicy;
 import dev.howdah.policy.Policy;
 import dev.howdah.policy.document.InvalidPolicyException;
+import dev.howdah.policy.document.PolicyChange;
 import dev.howdah.policy.document.PolicyDocument;
 import dev.howdah.policy.document.PolicyWriter;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
-/** Reading and replacing the policy. Its ETag is its version. */
+/** Reading and replacing the policy, and its history. Its ETag is its version. */
 final class PolicyRoutes {
   private final Backend backend;
 
@@ -20,13 +27,21 @@ final class PolicyRoutes {
 
   List<Route> routes() {
     return List.of(
-        new Route("GET", "v1/policy", Set.of(), call -> reply(backend.policy())),
-        new Route("PUT", "v1/policy", Set.of("dryRun"), this::put));
+        new Route("GET", "v1/policy", Set.of(), this::get),
+        new Route("PUT", "v1/policy", Set.of("dryRun", "diff"), this::put),
+        new Route("GET", "v1/policy/history", Page.PARAMETERS, this::history),
+        new Route("GET", "v1/policy/history/ID", Set.of(), this::version));
+  }
+
+  private Reply get(Call call) throws Problem, IOException {
+    StoredPolicy current = shown(call);
+    return tagged(document(current.policy()), current);
   }
 
   private Reply put(Call call) throws Problem, IOException, InvalidPolicyException {
     String user = call.requireAdministrator();
     backend.requireActive();
+    boolean diff = call.flag("diff");
     // Checked before the store is touched, so that a bad policy is told so even while that is away.
     PolicyDocument.read(call.body(), Policy.DEFAULT.mode());
     if (call.flag("dryRun")) {
@@ -34,9 +49,12 @@ final class PolicyRoutes {
       if (!matches(call, current.version())) {
         throw overtaken();
       }
-      return document(PolicyDocument.read(call.body(), current.policy().mode()));
+      Policy next = PolicyDocument.read(call.body(), current.policy().mode());
+      return diff
+          ? diff(current.version(), PolicyChange.between(current.policy(), next), next)
+          : document(next);
     }
-    StoredPolicy stored =
+    PolicyKeeper.Change change =
         backend
             .keeper()
             .change(
@@ -44,8 +62,63 @@ final class PolicyRoutes {
                 version -> matches(call, version),
                 user)
             .orElseThrow(PolicyRoutes::overtaken);
-    Audit.record("setPolicy", "version=" + stored.version(), user, call);
-    return reply(stored);
+    StoredPolicy stored = change.stored();
+    call.audit(
+        "setPolicy",
+        "version",
+        stored.version(),
+        "changed",
+        change.changes().stream()
+            .map(PolicyChange::field)
+            .distinct()
+            .collect(Collectors.joining(",")));
+    return tagged(
+        diff
+            ? diff(stored.version() - 1, change.changes(), stored.policy())
+            : document(stored.policy()),
+        stored);
+  }
+
+  private Reply history(Call call) throws Problem, IOException {
+    long newest = shown(call).version();
+    return Reply.json(
+        Page.of(call).fill(new JsonObject(), "versions", backend.keeper().history().upTo(newest)));
+  }
+
+  private Reply version(Call call) throws Problem, IOException {
+    long newest = shown(call).version();
+    String version = call.lastSegment();
+    Optional<Policy> found =
+        version.matches("\\d{1,18}")
+            ? backend.keeper().history().find(Long.parseLong(version), newest)
+            : Optional.empty();
+    return document(
+        found.orElseThrow(
+            () ->
+                new Problem(
+                    404,
+                    "the history has no version "
+                        + version
+                        + "; it keeps the last "
+                        + PolicyHistory.VERSIONS
+                        + ", and the newest is "
+                        + newest)));
+  }
+
+  /** The policy is configuration, and as public as Hadoop's own. */
+  private StoredPolicy shown(Call call) throws Problem, IOException {
+    if (backend.host().hidesConfiguration() && !call.viewer().administrator()) {
+      throw new Problem(403, "only an HDFS administrator may read the policy");
+    }
+    return backend.policy();
+  }
+
+  private static Reply diff(long baseVersion, List<PolicyChange> changes, Policy policy) {
+    JsonObject body = new JsonObject();
+    body.addProperty("baseVersion", baseVersion);
+    body.add("changes", Reply.GSON.toJsonTree(changes));
+    body.add("policy", JsonParser.parseString(PolicyWriter.toJson(policy)));
+    return Reply.json(body);
   }
 
   private static boolean matches(Call call, long version) {
@@ -59,8 +132,8 @@ final class PolicyRoutes {
         412, "the policy has changed since that ETag; GET it again and redo the edit");
   }
 
-  private static Reply reply(StoredPolicy stored) {
-    return document(stored.policy()).withHeader("ETag", "\"" + stored.version() + "\"");
+  private static Reply tagged(Reply reply, StoredPolicy stored) {
+    return reply.withHeader("ETag", "\"" + stored.version() + "\"");
   }
 
   private static Reply document(Policy policy) {

@@ -2,11 +2,15 @@ package dev.howdah.namenode.rest;
 
 import com.google.gson.JsonObject;
 import dev.howdah.policy.document.InvalidPolicyException;
+import java.net.URI;
 import java.util.Map;
+import java.util.Optional;
+import javax.servlet.http.HttpServletRequest;
 
 /** A request that cannot be met, as an RFC 9457 reply whose detail gives the remedy. */
 final class Problem extends Exception {
   private static final long serialVersionUID = 1;
+  private static final String ACTIVE = "activeNameNode";
 
   private final transient JsonObject body = new JsonObject();
   private final int status;
@@ -26,8 +30,28 @@ final class Problem extends Exception {
     return problem;
   }
 
+  static Problem standby(Optional<URI> active) {
+    Problem problem =
+        new Problem(
+            503,
+            "this NameNode is not active; ask the active one"
+                + active.map(address -> ", at " + address + "/howdah/").orElse(""));
+    active.ifPresent(address -> problem.body.addProperty(ACTIVE, address.toString()));
+    return problem;
+  }
+
   Reply reply() {
     return new Reply(status, "application/problem+json", Reply.GSON.toJson(body), Map.of());
+  }
+
+  /** With a header that says where else to send the request, if that is known. */
+  Reply reply(HttpServletRequest request) {
+    if (!body.has(ACTIVE)) {
+      return reply();
+    }
+    String query = request.getQueryString() == null ? "" : "?" + request.getQueryString();
+    return reply()
+        .withHeader("Location", body.get(ACTIVE).getAsString() + request.getRequestURI() + query);
   }
 
   private static String title(int status) {

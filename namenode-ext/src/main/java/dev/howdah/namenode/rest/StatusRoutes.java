@@ -2,11 +2,13 @@ package dev.howdah.namenode.rest;
 
 import com.google.gson.JsonObject;
 import dev.howdah.namenode.coordinator.Status;
+import dev.howdah.namenode.coordinator.Timeline;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 
-/** What the cache holds, who uses it, and what other sizes would gain. */
+/** What the cache holds, what it has gained, and what other sizes would. */
 final class StatusRoutes {
   private final Backend backend;
 
@@ -16,35 +18,25 @@ final class StatusRoutes {
 
   List<Route> routes() {
     return List.of(
-        new Route("GET", "v1/status", Set.of(), call -> status()),
+        new Route("GET", "v1/status", Page.PARAMETERS, this::status),
+        new Route("GET", "v1/timeline", Set.of("span"), this::timeline),
         new Route(
             "GET",
             "v1/sizing",
             Set.of(),
-            call -> Reply.json(backend.ask(state -> state.forecast().orElseThrow()))),
-        new Route("GET", "v1/applications", Page.PARAMETERS, this::applications),
-        new Route("GET", "v1/applications/ID", Set.of(), this::application));
+            call -> Reply.json(backend.ask(state -> state.forecast().orElseThrow()))));
   }
 
-  private Reply status() throws IOException, Problem {
+  private Reply status(Call call) throws IOException, Problem {
     Status status = backend.ask(state -> state.status().orElseThrow());
     JsonObject body = Reply.GSON.toJsonTree(status).getAsJsonObject();
+    body.add("disabledNodes", Reply.GSON.toJsonTree(backend.policy().policy().disabledNodes()));
     backend.keeper().problem().ifPresent(problem -> body.addProperty("policyProblem", problem));
-    return Reply.json(body);
+    return Reply.json(Page.orWhole(call).fill(body, "nodes", status.nodes()));
   }
 
-  private Reply applications(Call call) throws IOException, Problem {
-    return Page.of(call, "applications", backend.ask(state -> state.applications().facts()));
-  }
-
-  private Reply application(Call call) throws IOException, Problem {
-    String id = call.lastSegment();
-    return Reply.json(
-        backend
-            .ask(state -> state.applications().factsOf(id))
-            .orElseThrow(
-                () ->
-                    new Problem(
-                        404, "no ResourceManager has told this NameNode of an application " + id)));
+  private Reply timeline(Call call) throws IOException, Problem {
+    Duration span = call.duration("span", Timeline.LONGEST_SPAN).orElse(Duration.ofHours(1));
+    return Reply.json(backend.ask(state -> state.timeline(span)));
   }
 }

@@ -2,6 +2,9 @@ package dev.howdah.namenode.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.gson.Gson;
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.howdah.policy.Policy;
@@ -10,6 +13,8 @@ import dev.howdah.policy.document.PolicyDocument;
 import dev.howdah.policy.document.PolicyWriter;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * A version of the policy, and its stored form: one line of JSON that says which format, which
@@ -32,13 +37,31 @@ public record StoredPolicy(long version, String changedBy, Instant changedAt, Po
     }
   }
 
-  String encode() {
+  String encode(List<String> changedFields) {
     JsonObject header = new JsonObject();
     header.addProperty("format", FORMAT);
     header.addProperty("version", version);
     header.addProperty("changedBy", changedBy);
     header.addProperty("changedAt", changedAt.toString());
+    header.add("changedFields", new Gson().toJsonTree(changedFields));
     return header + "\n" + PolicyWriter.toJson(policy) + "\n";
+  }
+
+  /** Empty if the text is damaged. */
+  static Optional<PolicyHistory.Entry> decodeHeader(String text) {
+    try {
+      JsonObject header = JsonParser.parseString(text.split("\n", 2)[0]).getAsJsonObject();
+      JsonArray fields =
+          header.has("changedFields") ? header.getAsJsonArray("changedFields") : new JsonArray();
+      return Optional.of(
+          new PolicyHistory.Entry(
+              header.get("version").getAsLong(),
+              header.get("changedBy").getAsString(),
+              header.get("changedAt").getAsString(),
+              fields.asList().stream().map(JsonElement::getAsString).toList()));
+    } catch (RuntimeException damaged) {
+      return Optional.empty();
+    }
   }
 
   static StoredPolicy decode(String text) throws IOException {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.howdah.namenode.applications.ApplicationFacts;
+import dev.howdah.namenode.applications.Viewer;
 import dev.howdah.namenode.store.FileStore;
 import dev.howdah.namenode.store.SummaryKeeper;
 import dev.howdah.proto.Access;
@@ -97,11 +98,11 @@ class LearningTest {
         .restore(new SummaryKeeper(new FileStore(folder), "pool").load());
     assertThat(facts("report-#"))
         .isEqualTo(
-            new ApplicationFacts("report-#", 0.5, "learned", 0.5, "reads", 30, 40, 3, 9, 0, 0));
+            new ApplicationFacts("report-#", 0.5, "learned", 0.5, "reads", 30, 40, 3, 9, 0, 0, 0));
   }
 
   private ApplicationFacts facts(String name) {
-    return cluster.coordinator.applications().facts().stream()
+    return cluster.coordinator.applications().facts(Viewer.ADMINISTRATOR).stream()
         .filter(each -> each.name().equals(name))
         .findAny()
         .orElseThrow();

@@ -49,7 +49,7 @@ class PolicyKeeperTest {
         .contains(new Affinity(0.638));
     assertThat(policy.scheduling().maxWait()).isEqualTo(Duration.ofMillis(1500));
     assertThat(policy.steering().reads()).isFalse();
-    assertThat(StoredPolicy.decode(stored.encode())).isEqualTo(stored);
+    assertThat(StoredPolicy.decode(stored.encode(List.of()))).isEqualTo(stored);
   }
 
   @Test
@@ -133,11 +133,14 @@ class PolicyKeeperTest {
   }
 
   private PolicyKeeper keeper(Store store) {
-    return new PolicyKeeper(store, InstantSource.system(), heard::add);
+    return new PolicyKeeper(store, new FileStore(folder), InstantSource.system(), heard::add);
   }
 
   private static StoredPolicy activate(PolicyKeeper keeper) throws Exception {
-    return keeper.change(policy -> policy.withMode(Mode.ACTIVE), any -> true, "hdfs").orElseThrow();
+    return keeper
+        .change(policy -> policy.withMode(Mode.ACTIVE), any -> true, "hdfs")
+        .orElseThrow()
+        .stored();
   }
 
   private static String address(TestingServer zooKeeper) {

@@ -23,8 +23,12 @@ import org.snakeyaml.engine.v2.nodes.Node;
 /** Reads a policy as people write it, in YAML or JSON. {@link PolicyWriter} is its inverse. */
 public final class PolicyDocument {
   public static final int MAX_BYTES = 512 << 10;
+  public static final int MAX_LIST_LENGTH = Section.MAX_LIST_LENGTH;
 
   private static final int MAX_SKIPS = 1_000_000;
+
+  /** Of all patterns together, so that matching one name against them takes about a millisecond. */
+  private static final int MAX_GLOB_COST = 4096;
 
   private PolicyDocument() {}
 
@@ -35,6 +39,16 @@ public final class PolicyDocument {
    */
   public static Policy read(byte[] document, Mode currentMode) throws InvalidPolicyException {
     Policy policy = Section.read(root(document), true, top -> policy(top, currentMode));
+    int cost = policy.globs().mapToInt(Glob::cost).sum();
+    if (cost > MAX_GLOB_COST) {
+      throw new InvalidPolicyException(
+          0,
+          "the patterns have "
+              + cost
+              + " characters from their first * on, and at most "
+              + MAX_GLOB_COST
+              + " keep matching quick; use fewer, or put the * later");
+    }
     if (PolicyWriter.toJson(policy).length() >= MAX_BYTES) {
       throw new InvalidPolicyException(
           0, "the policy is larger than " + MAX_BYTES / 1024 + " KiB once it is spelt out in full");
@@ -59,6 +73,7 @@ public final class PolicyDocument {
     Policy defaults = Policy.DEFAULT;
     return new Policy(
         top.value("mode", Values.choice(Mode.class)).orElse(currentMode),
+        top.values("disabledNodes", Values::host),
         top.value("ranking", Values.choice(RankingKind.class)).orElse(defaults.ranking()),
         top.value("window", Values.duration(Duration.ofSeconds(1), Duration.ofDays(30)))
             .orElse(defaults.window()),

@@ -43,9 +43,10 @@ public final class PolicyWriter {
     return text.toString();
   }
 
-  private static JsonObject toTree(Policy policy) {
+  static JsonObject toTree(Policy policy) {
     JsonObject top = new JsonObject();
     top.addProperty("mode", Values.word(policy.mode()));
+    top.add("disabledNodes", GSON.toJsonTree(policy.disabledNodes()));
     top.addProperty("ranking", Values.word(policy.ranking()));
     top.addProperty("window", Units.formatDuration(policy.window()));
     top.add("affinity", affinities(policy.affinities()));

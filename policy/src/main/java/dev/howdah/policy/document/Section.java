@@ -59,15 +59,18 @@ final class Section {
 
   /** A single value. The parser throws {@link IllegalArgumentException} to say what it wants. */
   <T> Optional<T> value(String key, Function<String, T> parser) {
-    Node value = ask(key);
+    return parse(field(key), ask(key), parser);
+  }
+
+  private <T> Optional<T> parse(String field, @Nullable Node value, Function<String, T> parser) {
     if (value instanceof ScalarNode scalar) {
       try {
         return Optional.of(parser.apply(scalar.getValue()));
       } catch (IllegalArgumentException e) {
-        fault(field(key), value, String.valueOf(e.getMessage()));
+        fault(field, value, String.valueOf(e.getMessage()));
       }
     } else if (value != null) {
-      fault(field(key), value, "must be a single value, not a list or a mapping");
+      fault(field, value, "must be a single value, not a list or a mapping");
     }
     return Optional.empty();
   }
@@ -92,6 +95,23 @@ final class Section {
       fault(field(key), value, wanted + ", each starting with \"- \"");
     }
     return Optional.empty();
+  }
+
+  /** A list of single values. */
+  <T> List<T> values(String key, Function<String, T> parser) {
+    Node value = ask(key);
+    List<T> items = new ArrayList<>();
+    if (value instanceof SequenceNode list && list.getValue().size() <= MAX_LIST_LENGTH) {
+      for (int i = 0; i < list.getValue().size(); i++) {
+        parse(field(key) + "[" + i + "]", list.getValue().get(i), parser).ifPresent(items::add);
+      }
+    } else if (value != null) {
+      fault(
+          field(key),
+          value,
+          "must be a list of at most " + MAX_LIST_LENGTH + " values, as in [one, two]");
+    }
+    return items;
   }
 
   /** Notes a fault of a key that is there, unless it has one already. */

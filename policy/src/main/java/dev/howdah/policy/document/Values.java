@@ -55,6 +55,20 @@ public final class Values {
     return new Glob(text.replaceFirst("(?<=.)/$", ""));
   }
 
+  /** Whether a policy can name it; a pattern or a list in one string would match no node. */
+  public static boolean isHost(String text) {
+    return !text.isEmpty()
+        && text.length() <= 255
+        && text.chars().noneMatch(each -> each <= ' ' || "*?,".indexOf(each) >= 0);
+  }
+
+  static String host(String text) {
+    if (!isHost(text)) {
+      throw wanted("one host name in full, as the status shows it", text);
+    }
+    return text;
+  }
+
   static boolean flag(String text) {
     return switch (text.strip().toLowerCase(Locale.ROOT)) {
       case "true", "yes", "on" -> true;

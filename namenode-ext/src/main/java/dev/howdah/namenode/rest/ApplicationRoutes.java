@@ -1,0 +1,98 @@
+package dev.howdah.namenode.rest;
+
+import com.google.gson.JsonObject;
+import dev.howdah.namenode.applications.ApplicationFacts;
+import dev.howdah.namenode.applications.Viewer;
+import dev.howdah.namenode.coordinator.TopFiles;
+import dev.howdah.namenode.hadoop.Namespace;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import org.apache.hadoop.security.UserGroupInformation;
+
+/** Who uses the cache and what they gain, as far as the caller may know. */
+final class ApplicationRoutes {
+  private final Backend backend;
+
+  ApplicationRoutes(Backend backend) {
+    this.backend = backend;
+  }
+
+  List<Route> routes() {
+    return List.of(
+        new Route("GET", "v1/applications", Page.PARAMETERS, this::applications),
+        new Route("GET", "v1/applications/ID", Set.of(), this::application),
+        new Route("GET", "v1/report", Page.PARAMETERS, this::report),
+        new Route("GET", "v1/top", Page.PARAMETERS, this::top));
+  }
+
+  private Reply applications(Call call) throws IOException, Problem {
+    Viewer viewer = call.viewer();
+    return Reply.json(
+        Page.of(call)
+            .fill(
+                bodyFor(viewer),
+                "applications",
+                backend.ask(state -> state.applications().facts(viewer))));
+  }
+
+  private Reply report(Call call) throws IOException, Problem {
+    Viewer viewer = call.viewer();
+    return Reply.json(
+        Page.of(call)
+            .fill(
+                bodyFor(viewer),
+                "applications",
+                backend.ask(state -> state.applications().comparisons(viewer))));
+  }
+
+  private Reply application(Call call) throws IOException, Problem {
+    Viewer viewer = call.viewer();
+    String id = call.lastSegment();
+    String hidden = viewer.administrator() ? "" : " that " + viewer.user() + " may see";
+    return Reply.json(
+        backend
+            .ask(state -> state.applications().factsOf(id, viewer))
+            .orElseThrow(
+                () ->
+                    new Problem(
+                        404,
+                        "no ResourceManager has told this NameNode of an application "
+                            + id
+                            + hidden)));
+  }
+
+  private Reply top(Call call) throws IOException, Problem {
+    Viewer viewer = call.viewer();
+    Page page = Page.of(call);
+    List<ApplicationFacts> applications =
+        backend.ask(state -> state.applications().facts(viewer)).stream()
+            .filter(each -> each.hitBytes() > 0)
+            .sorted(
+                Comparator.comparingDouble(ApplicationFacts::taskSecondsSaved)
+                    .thenComparingLong(ApplicationFacts::hitBytes)
+                    .reversed())
+            .toList();
+    backend.topFiles().catchUp(backend.coordinator());
+    Namespace namespace = new Namespace(backend.host());
+    UserGroupInformation caller = call.caller();
+    List<TopFiles.Entry> files = new ArrayList<>();
+    for (TopFiles.Entry file : backend.topFiles().best()) {
+      if (namespace.canRead(file.path(), caller)) {
+        files.add(file);
+      }
+    }
+    JsonObject body = bodyFor(viewer);
+    body.add("paths", Reply.GSON.toJsonTree(page.from(files)));
+    body.add("applications", Reply.GSON.toJsonTree(page.from(applications)));
+    return Reply.json(page.count(body, Math.max(files.size(), applications.size())));
+  }
+
+  private static JsonObject bodyFor(Viewer viewer) {
+    JsonObject body = new JsonObject();
+    body.addProperty("restricted", !viewer.administrator());
+    return body;
+  }
+}

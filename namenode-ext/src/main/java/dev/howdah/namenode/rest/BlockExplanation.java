@@ -1,0 +1,177 @@
+package dev.howdah.namenode.rest;
+
+import dev.howdah.namenode.applications.Reason;
+import dev.howdah.namenode.coordinator.BlockState;
+import dev.howdah.namenode.coordinator.Replicas;
+import dev.howdah.policy.Glob;
+import dev.howdah.policy.Mode;
+import dev.howdah.policy.Policy;
+import dev.howdah.policy.cache.BlockFacts;
+import dev.howdah.policy.document.Values;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One block in words and numbers, with the names of {@code GET v1/explain}. */
+record BlockExplanation(
+    String path,
+    int index,
+    long blockId,
+    long bytes,
+    boolean cached,
+    String reason,
+    String explanation,
+    @Nullable String remedy,
+    List<BlockState.Held> copies,
+    int reads,
+    @Nullable Double goodness,
+    @Nullable Double bid,
+    @Nullable Long idleSeconds,
+    @Nullable String lastReader,
+    @Nullable String excludedBy,
+    @Nullable Outranker outrankedBy) {
+  record Outranker(String host, String tier, double goodness, @Nullable String path) {}
+
+  /**
+   * Judges a block.
+   *
+   * @param rule the pattern that excludes its file
+   * @param rivalPaths by block, those that the caller can read
+   */
+  static BlockExplanation of(
+      String path,
+      int index,
+      Replicas block,
+      BlockState state,
+      Policy policy,
+      Optional<Glob> rule,
+      Map<Long, String> rivalPaths) {
+    BlockFacts facts = state.facts();
+    BlockState.Rival rival = state.rival();
+    Reason reason = reason(state, policy.mode(), rule.isPresent());
+    Outranker outranker =
+        rival != null
+                && (reason == Reason.OUTRANKED
+                    || reason == Reason.OVER_QUOTA
+                    || (reason == Reason.EVICTED
+                        && facts != null
+                        && facts.bid() <= rival.goodness()))
+            ? new Outranker(
+                rival.host(), rival.tier(), rival.goodness(), rivalPaths.get(rival.blockId()))
+            : null;
+    String words =
+        switch (reason) {
+          case CACHED ->
+              "It is cached "
+                  + state.copies().stream()
+                      .filter(BlockState.Held::filled)
+                      .map(BlockExplanation::describe)
+                      .collect(Collectors.joining(" and "))
+                  + ".";
+          case EXCLUDED -> "The policy excludes " + rule.orElseThrow().pattern() + ".";
+          case NOT_ACTIVE ->
+              "The mode is " + Values.word(policy.mode()) + ". " + reason.explanation();
+          case NO_TIER ->
+              state.obstacles().isEmpty()
+                  ? "When it was last read, the mode was not active or the serving node admitted nothing."
+                  : "None of its DataNodes admits blocks: "
+                      + String.join("; ", state.obstacles())
+                      + ".";
+          case NOT_READ ->
+              reason.explanation()
+                  + (policy.exclusions().readers().isEmpty()
+                      ? ""
+                      : " Reads by users and applications that the policy excludes do not count.");
+          default -> reason.explanation();
+        };
+    return new BlockExplanation(
+        path,
+        index,
+        block.blockId(),
+        block.bytes(),
+        reason == Reason.CACHED,
+        Values.word(reason),
+        words + numbers(state, outranker),
+        reason == Reason.NO_TIER && state.obstacles().isEmpty()
+            ? Reason.NOT_READ.remedy()
+            : reason.remedy(),
+        state.copies(),
+        facts == null ? 0 : facts.reads(),
+        facts == null ? null : facts.goodness(),
+        facts == null ? null : facts.bid(),
+        facts == null || facts.reads() == 0 ? null : facts.idleSeconds(),
+        state.lastReader(),
+        rule.map(Glob::pattern).orElse(null),
+        outranker);
+  }
+
+  /** What stands in the way now comes before what became of its last offer. */
+  private static Reason reason(BlockState state, Mode mode, boolean excluded) {
+    if (mode == Mode.ACTIVE && state.copies().stream().anyMatch(BlockState.Held::filled)) {
+      return Reason.CACHED;
+    }
+    if (excluded) {
+      return Reason.EXCLUDED;
+    }
+    if (mode != Mode.ACTIVE) {
+      return Reason.NOT_ACTIVE;
+    }
+    if (!state.copies().isEmpty() || state.waiting()) {
+      return Reason.FILLING;
+    }
+    if (state.keptOut()) {
+      return Reason.KEPT_OUT;
+    }
+    if (!state.obstacles().isEmpty()) {
+      return Reason.NO_TIER;
+    }
+    return Optional.ofNullable(state.facts())
+        .flatMap(BlockFacts::lastVerdict)
+        .map(Reason::of)
+        .map(
+            last ->
+                last == Reason.FIRST_READ || last == Reason.CACHED_ELSEWHERE
+                    ? Reason.EVICTED
+                    : last)
+        .orElse(Reason.NOT_READ);
+  }
+
+  private static String describe(BlockState.Held copy) {
+    return (copy.partial() ? "in part " : "")
+        + "in "
+        + copy.tier()
+        + " on "
+        + copy.host()
+        + (copy.pinned() ? " (pinned)" : "")
+        + (copy.warmed() ? " (warmed)" : "");
+  }
+
+  private static String numbers(BlockState state, @Nullable Outranker outranker) {
+    BlockFacts facts = state.facts();
+    if (facts == null || facts.reads() == 0) {
+      return "";
+    }
+    String reads =
+        String.format(
+            Locale.ROOT,
+            " It has been read %s, last %d s ago%s, and its goodness is %.3g.",
+            facts.reads() == 1 ? "once" : facts.reads() + " times",
+            facts.idleSeconds(),
+            state.lastReader() == null ? "" : " by " + state.lastReader(),
+            facts.goodness());
+    return outranker == null
+        ? reads
+        : reads
+            + String.format(
+                Locale.ROOT,
+                " It bids %.3g against %.3g for the worst copy in %s on %s%s.",
+                facts.bid(),
+                outranker.goodness(),
+                outranker.tier(),
+                outranker.host(),
+                outranker.path() == null ? "" : ", of " + outranker.path());
+  }
+}

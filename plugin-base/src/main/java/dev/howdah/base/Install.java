@@ -1,0 +1,18 @@
+package dev.howdah.base;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.util.VersionInfo;
+
+/** What one daemon has installed and configured, as it tells the coordinator. */
+public record Install(String howdahVersion, String hadoopVersion, List<String> siteProblems) {
+  public static Install of(Configuration site) {
+    String version = Install.class.getPackage().getImplementationVersion();
+    return new Install(
+        version == null ? "unknown" : version,
+        VersionInfo.getVersion(),
+        Stream.concat(SiteKeys.badValues(site).stream(), SiteKeys.unknownKeys(site).stream())
+            .toList());
+  }
+}
