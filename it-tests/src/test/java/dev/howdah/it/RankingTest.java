@@ -126,21 +126,9 @@ class RankingTest {
     assertOnlyCached(BOOKS, LOGS);
   }
 
-  /** Returns once the agent acts on it: in any mode but disabled, it reports a read. */
   private static void usePolicy(String policy) throws IOException {
     cluster.rest().putPolicy(policy);
-    cluster.awaitPlugins();
-    NumberedFile probe = new NumberedFile("/probe", 1, 1).writeTo(files);
-    long before = cluster.rest().status().readBytes();
-    await()
-        .atMost(Readers.PATIENCE)
-        .until(
-            () -> {
-              try (var in = files.open(probe.path())) {
-                in.readFully(0, new byte[1]);
-              }
-              return cluster.rest().status().readBytes() > before;
-            });
+    readers.awaitReports();
   }
 
   private static void assertOnlyCached(NumberedFile kept, NumberedFile refused) throws IOException {

@@ -12,6 +12,8 @@ import dev.howdah.sandbox.EmbeddedCluster;
 import dev.howdah.sandbox.Status;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -59,6 +61,29 @@ final class Readers {
                     now.readBytes() >= before.readBytes() + file.bytes()
                         && now.fillsUnderWay() == 0);
     return after.hitBytes() - before.hitBytes();
+  }
+
+  /** Returns once every agent reports reads, as it does in any mode but disabled. */
+  void awaitReports() throws IOException {
+    cluster.awaitPlugins();
+    FileSystem files = cluster.fileSystem();
+    NumberedFile probe = new NumberedFile("/hbase/excluded-probe", 1, 1).writeTo(files);
+    List<Status.Node> before = cluster.rest().status().nodes();
+    await()
+        .atMost(PATIENCE)
+        .pollInterval(Duration.ofMillis(20))
+        .until(
+            () -> {
+              try (var in = files.open(probe.path())) {
+                in.readFully(0, new byte[1]);
+              }
+              return Collections.disjoint(
+                  missesOf(before), missesOf(cluster.rest().status().nodes()));
+            });
+  }
+
+  private static List<String> missesOf(List<Status.Node> nodes) {
+    return nodes.stream().map(node -> node.uuid() + " " + node.missBytes()).toList();
   }
 
   FileSystem start(String name, String queue) throws IOException {
