@@ -240,6 +240,10 @@ final class AgentSession implements Conversation<AgentMessage> {
     if (current.mode != Mode.DISABLED) {
       coordinator.catchUp(now);
       TierView node = admits(current) ? cache.tiers.fastest() : null;
+      current
+          .term
+          .planner()
+          .prefetch(report.getAccessesList().stream().mapToLong(Access::getBlockId).toArray());
       for (Access access : report.getAccessesList()) {
         coordinator
             .accesses()

@@ -45,6 +45,9 @@ final class BlockTable {
   private int hand;
   private int withoutHistory;
 
+  @SuppressWarnings("UnusedVariable") // Writing it keeps the compiler from dropping the fetches.
+  private int prefetched;
+
   BlockTable(int maxBlocks, IntConsumer onForget) {
     this.maxBlocks = maxBlocks;
     this.onForget = onForget;
@@ -113,6 +116,10 @@ final class BlockTable {
     rows.set(
         row(slot) + LAST_OFFER,
         reads | (application << APPLICATION_SHIFT) | (verdict.ordinal() << VERDICT_SHIFT));
+  }
+
+  void prefetch(int slot) {
+    prefetched += rows.get(row(slot) + LAST_OFFER) + (firstCopies.get(slot) == null ? 0 : 1);
   }
 
   int reads(int slot) {

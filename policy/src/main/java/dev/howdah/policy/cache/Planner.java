@@ -61,6 +61,23 @@ public final class Planner {
     return tier;
   }
 
+  /**
+   * Readies the blocks that are about to be read, and changes nothing. With millions tracked, an
+   * access spends most of its time waiting for memory; fetched in one loop, those waits overlap.
+   */
+  public void prefetch(long[] blockIds) {
+    int[] slots = new int[blockIds.length];
+    for (int i = 0; i < slots.length; i++) {
+      slots[i] = blocks.find(blockIds[i]);
+    }
+    for (int slot : slots) {
+      if (slot != BlockTable.NONE) {
+        blocks.prefetch(slot);
+        ranking.prefetch(slot);
+      }
+    }
+  }
+
   /** Records a read, and offers the block to the node that served it, if one is given. */
   public Verdict access(Read read, @Nullable TierView node, long nowMillis) {
     return access(read, 0, node, nowMillis);
