@@ -1,12 +1,12 @@
 package dev.howdah.link;
 
 import com.google.protobuf.MessageLite;
+import dev.howdah.base.Principals;
 import dev.howdah.proto.AgentCommand;
 import dev.howdah.proto.AgentMessage;
 import dev.howdah.proto.CoordinatorGrpc;
 import dev.howdah.proto.SchedulerCommand;
 import dev.howdah.proto.SchedulerMessage;
-import io.grpc.CallOptions;
 import io.grpc.ManagedChannel;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
@@ -14,11 +14,16 @@ import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
 import io.grpc.stub.ClientCallStreamObserver;
 import io.grpc.stub.ClientCalls;
 import io.grpc.stub.ClientResponseObserver;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
+import java.util.EnumSet;
+import java.util.Set;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,9 +31,10 @@ import org.slf4j.LoggerFactory;
 /**
  * Keeps one stream open to one coordinator, for as long as it lives.
  *
- * <p>A conversation starts only once the coordinator has been reached. All its calls run on the
- * given executor, which must have one thread. Attempts are spread at random and at most five
- * seconds apart, so a thousand agents do not return at once.
+ * <p>A conversation starts only once the coordinator has been reached and, on a Kerberized cluster,
+ * has proved who it is. All its calls run on the given executor, which must have one thread.
+ * Attempts are spread at random and at most five seconds apart, so a thousand agents do not return
+ * at once.
  */
 public final class Dialer<I, O extends MessageLite> implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Dialer.class);
@@ -39,12 +45,14 @@ public final class Dialer<I, O extends MessageLite> implements AutoCloseable {
   private final MethodDescriptor<O, I> method;
   private final Conversation.Starter<I, O> starter;
   private final ScheduledExecutorService executor;
+  private final Opener opener;
   private final ManagedChannel channel;
+  private final Set<Status.Code> loggedInThisOutage = EnumSet.noneOf(Status.Code.class);
   private long pauseMillis = FIRST_PAUSE_MILLIS;
-  private boolean outageLogged;
 
   private Dialer(
       InetSocketAddress address,
+      Configuration site,
       MethodDescriptor<O, I> method,
       ScheduledExecutorService executor,
       Conversation.Starter<I, O> starter) {
@@ -52,37 +60,69 @@ public final class Dialer<I, O extends MessageLite> implements AutoCloseable {
     this.method = method;
     this.starter = starter;
     this.executor = executor;
-    channel =
+    NettyChannelBuilder builder =
         NettyChannelBuilder.forAddress(address.getHostString(), address.getPort())
-            .usePlaintext()
             .proxyDetector(target -> null) // A daemon's HTTPS proxy is for the outside world.
             .disableRetry()
             .disableServiceConfigLookUp()
             .executor(this::runUnlessStopped)
             .maxInboundMessageSize(Limits.MESSAGE_BYTES)
             .keepAliveTime(Limits.KEEP_ALIVE.toMillis(), TimeUnit.MILLISECONDS)
-            .keepAliveTimeout(Limits.KEEP_ALIVE.toMillis(), TimeUnit.MILLISECONDS)
-            .build();
+            .keepAliveTimeout(Limits.KEEP_ALIVE.toMillis(), TimeUnit.MILLISECONDS);
+    try {
+      opener =
+          Principals.isKerberized(site)
+              ? new KerberosOpener(site, address.getHostString())
+              : new Opener.Plain();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
+    }
+    channel = opener.secure(builder).build();
     dialIn(0);
   }
 
+  /**
+   * Dials as the site files say: on a Kerberized cluster, under TLS and as Hadoop's login user.
+   *
+   * @throws UncheckedIOException if the keystores that this needs cannot be loaded
+   */
+  public static Dialer<AgentCommand, AgentMessage> forAgent(
+      InetSocketAddress coordinator,
+      Configuration site,
+      ScheduledExecutorService executor,
+      Conversation.Starter<AgentCommand, AgentMessage> starter) {
+    return new Dialer<>(coordinator, site, CoordinatorGrpc.getAgentMethod(), executor, starter);
+  }
+
+  /** For a cluster without Kerberos only. */
   public static Dialer<AgentCommand, AgentMessage> forAgent(
       InetSocketAddress coordinator,
       ScheduledExecutorService executor,
       Conversation.Starter<AgentCommand, AgentMessage> starter) {
-    return new Dialer<>(coordinator, CoordinatorGrpc.getAgentMethod(), executor, starter);
+    return forAgent(coordinator, Admission.siteWithoutKerberos(), executor, starter);
   }
 
+  /** Dials as the site files say, like an agent. */
+  public static Dialer<SchedulerCommand, SchedulerMessage> forScheduler(
+      InetSocketAddress coordinator,
+      Configuration site,
+      ScheduledExecutorService executor,
+      Conversation.Starter<SchedulerCommand, SchedulerMessage> starter) {
+    return new Dialer<>(coordinator, site, CoordinatorGrpc.getSchedulerMethod(), executor, starter);
+  }
+
+  /** For a cluster without Kerberos only. */
   public static Dialer<SchedulerCommand, SchedulerMessage> forScheduler(
       InetSocketAddress coordinator,
       ScheduledExecutorService executor,
       Conversation.Starter<SchedulerCommand, SchedulerMessage> starter) {
-    return new Dialer<>(coordinator, CoordinatorGrpc.getSchedulerMethod(), executor, starter);
+    return forScheduler(coordinator, Admission.siteWithoutKerberos(), executor, starter);
   }
 
   @Override
   public void close() {
     channel.shutdownNow();
+    opener.close();
   }
 
   /** A rejection would break off gRPC's own shutdown, and leave the connection open. */
@@ -103,10 +143,21 @@ public final class Dialer<I, O extends MessageLite> implements AutoCloseable {
     }
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // The call hears of either outcome.
   private void dial() {
     if (!channel.isShutdown()) {
       channel.resetConnectBackoff(); // gRPC's own pause would grow to two minutes.
-      ClientCalls.asyncBidiStreamingCall(channel.newCall(method, CallOptions.DEFAULT), new Call());
+      opener
+          .open(channel, method)
+          .whenCompleteAsync(
+              (call, failure) -> {
+                if (failure == null) {
+                  ClientCalls.asyncBidiStreamingCall(call, new Call());
+                } else {
+                  new Call().onError(failure);
+                }
+              },
+              this::runUnlessStopped);
     }
   }
 
@@ -126,11 +177,11 @@ public final class Dialer<I, O extends MessageLite> implements AutoCloseable {
 
     @Override
     public void onNext(I message) {
-      if (pauseMillis > FIRST_PAUSE_MILLIS || outageLogged) {
+      if (pauseMillis > FIRST_PAUSE_MILLIS || !loggedInThisOutage.isEmpty()) {
         LOG.info("Howdah hears from the coordinator at {} again", address);
       }
       pauseMillis = FIRST_PAUSE_MILLIS;
-      outageLogged = false;
+      loggedInThisOutage.clear();
       if (stream != null) {
         stream.onNext(message);
       }
@@ -144,14 +195,14 @@ public final class Dialer<I, O extends MessageLite> implements AutoCloseable {
       if (channel.isShutdown()) {
         return;
       }
-      if (!outageLogged) {
-        outageLogged = true;
-        Status status = Status.fromThrowable(cause);
+      Status status = Status.fromThrowable(cause);
+      if (loggedInThisOutage.add(status.getCode())) {
         LOG.info(
-            "Howdah has no link to the coordinator at {} ({}: {}), and keeps trying",
+            "Howdah has no link to the coordinator at {} ({}: {}{}), and keeps trying",
             address,
             status.getCode(),
-            status.getDescription());
+            status.getDescription(),
+            status.getCause() == null ? "" : ": " + status.getCause().getMessage());
       }
       dialIn(ThreadLocalRandom.current().nextLong(pauseMillis / 2, pauseMillis));
       pauseMillis = Math.min(2 * pauseMillis, LONGEST_PAUSE_MILLIS);

@@ -13,5 +13,27 @@ public final class Limits {
   /** A silent connection is probed this often, and dropped if the probe takes as long again. */
   static final Duration KEEP_ALIVE = Duration.ofSeconds(10);
 
+  /** The coordinator reads one stream no faster than this; the sender waits, and loses nothing. */
+  static final int MESSAGES_PER_SECOND = 1_000;
+
+  static final int BYTES_PER_SECOND = 16 << 20;
+
+  /** Room for the largest ticket that Active Directory issues by default. */
+  static final int HEADER_BYTES = 66 << 10;
+
+  /** The most connections, and the most streams, of one coordinator. */
+  static final int STREAMS = 8_192;
+
+  /** The most streams of one principal from one address. */
+  static final int STREAMS_PER_CALLER = 16;
+
+  /** On a Kerberized cluster, the most connections that carry no admitted stream. */
+  static final int STRANGERS = 128;
+
+  static final int STRANGERS_PER_ADDRESS = 16;
+
+  /** A connection that carries no admitted stream for this long is closed. */
+  static final Duration STRANGER_STAY = Duration.ofSeconds(20);
+
   private Limits() {}
 }

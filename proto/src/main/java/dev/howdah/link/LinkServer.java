@@ -1,63 +1,106 @@
 package dev.howdah.link;
 
 import com.google.protobuf.MessageLite;
+import dev.howdah.base.Principals;
 import dev.howdah.proto.AgentCommand;
 import dev.howdah.proto.AgentMessage;
 import dev.howdah.proto.CoordinatorGrpc;
+import dev.howdah.proto.DoorGrpc;
 import dev.howdah.proto.SchedulerCommand;
 import dev.howdah.proto.SchedulerMessage;
 import io.grpc.Server;
+import io.grpc.ServerCallHandler;
+import io.grpc.ServerServiceDefinition;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
+import io.grpc.netty.shaded.io.netty.channel.EventLoopGroup;
+import io.grpc.netty.shaded.io.netty.channel.nio.NioEventLoopGroup;
+import io.grpc.netty.shaded.io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.grpc.stub.ServerCallStreamObserver;
+import io.grpc.stub.ServerCalls;
 import io.grpc.stub.StreamObserver;
+import io.micrometer.core.instrument.Counter;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.Optional;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /**
  * The coordinator's port.
  *
  * <p>All conversations run on the given executor. Since a stream's next message is not read until
- * its last has been handled, a busy executor slows the senders and its queue stays short.
+ * its last has been handled, a busy executor slows the senders and its queue stays short. A caller
+ * that is not admitted never reaches that executor.
  */
 public final class LinkServer implements AutoCloseable {
   private static final int WINDOW_BYTES = 256 << 10;
+  private static final int NETWORK_THREADS = 4;
+  private static final int DOOR_THREADS = 2;
+  private static final int LONGEST_DOOR_QUEUE = 1_024;
+  private static final int RESETS_IN_TEN_SECONDS = 20;
 
+  private final Optional<Guard> guard;
+  private final Counter pauses;
+  private final ThreadPoolExecutor door = Threads.onDemand("door", DOOR_THREADS);
+  private final EventLoopGroup network;
   private final Server server;
 
+  /** For a cluster without Kerberos only. */
   public LinkServer(
       InetSocketAddress address,
       Executor executor,
       Conversation.Starter<AgentMessage, AgentCommand> agents,
       Conversation.Starter<SchedulerMessage, SchedulerCommand> schedulers)
       throws IOException {
-    long keepAliveMillis = Limits.KEEP_ALIVE.toMillis();
-    server =
-        NettyServerBuilder.forAddress(address)
-            .executor(executor)
-            .flowControlWindow(WINDOW_BYTES)
-            .maxConcurrentCallsPerConnection(4)
-            .maxInboundMessageSize(Limits.MESSAGE_BYTES)
-            .keepAliveTime(keepAliveMillis, TimeUnit.MILLISECONDS)
-            .keepAliveTimeout(keepAliveMillis, TimeUnit.MILLISECONDS)
-            .permitKeepAliveTime(keepAliveMillis / 2, TimeUnit.MILLISECONDS)
-            .permitKeepAliveWithoutCalls(true)
-            .addService(
-                new CoordinatorGrpc.CoordinatorImplBase() {
-                  @Override
-                  public StreamObserver<AgentMessage> agent(StreamObserver<AgentCommand> out) {
-                    return accept(out, agents);
-                  }
+    this(address, Admission.withoutKerberos(), executor, agents, schedulers);
+  }
 
-                  @Override
-                  public StreamObserver<SchedulerMessage> scheduler(
-                      StreamObserver<SchedulerCommand> out) {
-                    return accept(out, schedulers);
-                  }
-                })
-            .build()
-            .start();
+  /** On a Kerberized cluster, listens under TLS and as Hadoop's login user, or not at all. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The sweep ends with the network's threads.
+  public LinkServer(
+      InetSocketAddress address,
+      Admission admission,
+      Executor executor,
+      Conversation.Starter<AgentMessage, AgentCommand> agents,
+      Conversation.Starter<SchedulerMessage, SchedulerCommand> schedulers)
+      throws IOException {
+    Refusals refusals = new Refusals(admission.meters());
+    pauses = admission.meters().counter("howdah.link.pauses");
+    guard =
+        Principals.isKerberized(admission.site())
+            ? Optional.of(new Guard(admission, refusals))
+            : Optional.empty();
+    Connections connections =
+        new Connections(
+            guard.isPresent(), () -> door.getQueue().size() > LONGEST_DOOR_QUEUE, refusals);
+    Doorway doorway = new Doorway(guard, connections, refusals, executor);
+    network = new NioEventLoopGroup(NETWORK_THREADS, Threads.named("network"));
+    try {
+      server =
+          port(address, connections)
+              .callExecutor(doorway)
+              .addService(
+                  ServerServiceDefinition.builder(DoorGrpc.getServiceDescriptor())
+                      .addMethod(DoorGrpc.getKnockMethod(), doorway::answerKnock)
+                      .build())
+              .addService(
+                  ServerServiceDefinition.builder(CoordinatorGrpc.getServiceDescriptor())
+                      .addMethod(
+                          CoordinatorGrpc.getAgentMethod(),
+                          doorway.guarding(pass -> handler(pass, pass.agentLimits().apply(agents))))
+                      .addMethod(
+                          CoordinatorGrpc.getSchedulerMethod(),
+                          doorway.guarding(pass -> handler(pass, schedulers)))
+                      .build())
+              .build()
+              .start();
+    } catch (IOException | RuntimeException e) {
+      release();
+      throw e;
+    }
+    network.scheduleWithFixedDelay(
+        () -> connections.closeLingeringStrangers(System.nanoTime()), 1, 1, TimeUnit.SECONDS);
   }
 
   public int port() {
@@ -71,7 +114,49 @@ public final class LinkServer implements AutoCloseable {
       server.shutdownNow().awaitTermination(5, TimeUnit.SECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
+    } finally {
+      release();
     }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // They are daemon threads.
+  private void release() {
+    network.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly(2, TimeUnit.SECONDS);
+    door.shutdown();
+    guard.ifPresent(Guard::close);
+  }
+
+  private NettyServerBuilder port(InetSocketAddress address, Connections connections)
+      throws IOException {
+    long keepAliveMillis = Limits.KEEP_ALIVE.toMillis();
+    NettyServerBuilder builder =
+        NettyServerBuilder.forAddress(address)
+            .bossEventLoopGroup(network)
+            .workerEventLoopGroup(network)
+            .channelFactory(
+                () -> {
+                  NioServerSocketChannel listener = new NioServerSocketChannel();
+                  listener.pipeline().addFirst(connections);
+                  return listener;
+                })
+            .executor(door)
+            .flowControlWindow(WINDOW_BYTES)
+            .maxConcurrentCallsPerConnection(2)
+            .maxRstFramesPerWindow(RESETS_IN_TEN_SECONDS, 10)
+            .maxInboundMetadataSize(Limits.HEADER_BYTES)
+            .maxInboundMessageSize(Limits.MESSAGE_BYTES)
+            .keepAliveTime(keepAliveMillis, TimeUnit.MILLISECONDS)
+            .keepAliveTimeout(keepAliveMillis, TimeUnit.MILLISECONDS)
+            .permitKeepAliveTime(keepAliveMillis / 2, TimeUnit.MILLISECONDS)
+            .permitKeepAliveWithoutCalls(true);
+    return guard.isPresent() ? builder.sslContext(guard.get().tls()) : builder;
+  }
+
+  private <I extends MessageLite, O extends MessageLite> ServerCallHandler<I, O> handler(
+      Pass pass, Conversation.Starter<I, O> starter) {
+    return (call, headers) ->
+        new PacedCall<>(call, network, pauses)
+            .start(pass.reply(), ServerCalls.asyncBidiStreamingCall(out -> accept(out, starter)));
   }
 
   private static <I, O extends MessageLite> StreamObserver<I> accept(

@@ -9,6 +9,7 @@ import dev.howdah.proto.Hello;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -102,6 +103,28 @@ class LinkTest {
     thaw.countDown();
   }
 
+  @Test
+  void oversizedMessageEndsItsStreamUnheard() {
+    Hello.Builder huge = Hello.newBuilder().setHost("x".repeat(Limits.MESSAGE_BYTES));
+    dialled.get(0).peer.send(AgentMessage.newBuilder().setHello(huge).build());
+    awaitStreams(2);
+    assertThat(accepted.get(0).heard).isEmpty();
+  }
+
+  @Test
+  void senderOverTheRateIsSlowedAndLosesNothing() {
+    int count = 3 * Limits.MESSAGES_PER_SECOND;
+    long startNanos = System.nanoTime();
+    for (int i = 0; i < count; i++) {
+      dialled.get(0).peer.send(AgentMessage.newBuilder().setSequence(i).build());
+    }
+    await().atMost(Duration.ofMinutes(1)).until(() -> accepted.get(0).heard.size() == count);
+    // A floor, which a slow machine cannot break: the burst is one second's worth.
+    assertThat(Duration.ofNanos(System.nanoTime() - startNanos))
+        .isGreaterThan(Duration.ofMillis(1_900));
+    assertThat(accepted.get(0).heard).map(AgentMessage::getSequence).isSorted();
+  }
+
   private void awaitStreams(int count) {
     await().until(() -> accepted.size() == count && dialled.size() == count);
   }
@@ -112,34 +135,5 @@ class LinkTest {
         serverThread,
         peer -> End.join(accepted, peer, message -> onAgentMessage.accept(message)),
         peer -> new End<>(peer, message -> {}));
-  }
-
-  private static final class End<I, O> implements Conversation<I> {
-    final Peer<O> peer;
-    final Consumer<I> reaction;
-    final List<I> heard = new CopyOnWriteArrayList<>();
-    volatile int closings;
-
-    End(Peer<O> peer, Consumer<I> reaction) {
-      this.peer = peer;
-      this.reaction = reaction;
-    }
-
-    static <I, O> End<I, O> join(List<End<I, O>> all, Peer<O> peer, Consumer<I> reaction) {
-      End<I, O> end = new End<>(peer, reaction);
-      all.add(end);
-      return end;
-    }
-
-    @Override
-    public void onMessage(I message) {
-      heard.add(message);
-      reaction.accept(message);
-    }
-
-    @Override
-    public synchronized void onClosed() {
-      closings++;
-    }
   }
 }

@@ -1,0 +1,128 @@
+package dev.howdah.base;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.security.auth.kerberos.KerberosPrincipal;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.GlobPattern;
+import org.apache.hadoop.net.NetUtils;
+import org.apache.hadoop.security.SecurityUtil;
+import org.apache.hadoop.security.UserGroupInformation.AuthenticationMethod;
+
+/**
+ * Which Kerberos principals are the cluster's daemons, by Hadoop's own keys.
+ *
+ * <p>Many sites give workers and masters the same service name, so for a master {@code _HOST}
+ * stands only for the hosts that the site files name. Finding those may ask DNS.
+ */
+public final class Principals {
+  public static final String NAMENODE_KEY = "dfs.namenode.kerberos.principal";
+  public static final String DATANODE_KEY = "dfs.datanode.kerberos.principal";
+  public static final String RESOURCEMANAGER_KEY = "yarn.resourcemanager.principal";
+
+  private static final String PATTERN_SUFFIX = ".pattern";
+
+  private final Configuration site;
+
+  public Principals(Configuration daemonSite) {
+    site = new Configuration(daemonSite);
+    if (site.get(RESOURCEMANAGER_KEY) == null) {
+      site.addResource("yarn-site.xml"); // A NameNode does not read it.
+    }
+  }
+
+  public static boolean isKerberized(Configuration site) {
+    return SecurityUtil.getAuthenticationMethod(site) != AuthenticationMethod.SIMPLE;
+  }
+
+  /** The middle part of {@code service/host@REALM}. */
+  public static Optional<String> hostOf(String principal) {
+    String[] parts = principal.split("[/@]", -1);
+    return parts.length == 3 && principal.indexOf('/') == parts[0].length()
+        ? Optional.of(parts[1].toLowerCase(Locale.ROOT))
+        : Optional.empty();
+  }
+
+  /** Those of every NameNode of every name service. */
+  public Set<String> nameNodes() throws IOException {
+    List<String> addresses = values("dfs.namenode.rpc-address");
+    String only = FileSystem.getDefaultUri(site).getHost();
+    return named(
+        NAMENODE_KEY, hosts(addresses.isEmpty() && only != null ? List.of(only) : addresses));
+  }
+
+  public boolean isNameNode(String principal, String dialledHost) throws IOException {
+    return fitsPattern(NAMENODE_KEY, principal)
+        || named(NAMENODE_KEY, List.of(dialledHost)).contains(principal)
+        || nameNodes().contains(principal);
+  }
+
+  /** Whether it is that of a DataNode on any host. */
+  public boolean isDataNode(String principal) throws IOException {
+    return fitsPattern(DATANODE_KEY, principal)
+        || isSharedByDataNodes(principal)
+        || named(DATANODE_KEY, hostOf(principal).stream().toList()).contains(principal);
+  }
+
+  /** Whether the site gives all DataNodes this one principal, which then tells no host. */
+  public boolean isSharedByDataNodes(String principal) throws IOException {
+    return named(DATANODE_KEY, List.of()).contains(principal);
+  }
+
+  public boolean isResourceManager(String principal) throws IOException {
+    List<String> addresses =
+        Stream.of("yarn.resourcemanager.hostname", "yarn.resourcemanager.address")
+            .flatMap(key -> values(key).stream())
+            .toList();
+    return fitsPattern(RESOURCEMANAGER_KEY, principal)
+        || named(RESOURCEMANAGER_KEY, hosts(addresses)).contains(principal);
+  }
+
+  /** Hadoop's default pattern is {@code *}, which would let in any user; it counts for nothing. */
+  private boolean fitsPattern(String key, String principal) {
+    String pattern = site.getTrimmed(key + PATTERN_SUFFIX, "");
+    return !pattern.isEmpty()
+        && !pattern.equals("*")
+        && new GlobPattern(pattern).matches(principal);
+  }
+
+  private Set<String> named(String key, List<String> hosts) throws IOException {
+    Set<String> principals = new TreeSet<>();
+    for (String value : values(key)) {
+      if (!value.contains("/" + SecurityUtil.HOSTNAME_PATTERN + "@")) {
+        principals.add(new KerberosPrincipal(value).getName()); // Adds the default realm.
+        continue;
+      }
+      for (String host : hosts) {
+        principals.add(SecurityUtil.getServerPrincipal(value, host));
+      }
+    }
+    return principals;
+  }
+
+  /** The names under which daemons at these addresses log in. */
+  private static List<String> hosts(List<String> addresses) {
+    return addresses.stream()
+        .filter(address -> !address.startsWith("0.0.0.0") && !address.contains("${"))
+        .map(address -> NetUtils.createSocketAddr(address, 0).getHostName())
+        .distinct()
+        .toList();
+  }
+
+  /** The key's value, and those that it has for single name services and daemons. */
+  private List<String> values(String key) {
+    return site.getValByRegex("^" + Pattern.quote(key) + "(\\..+)?$").entrySet().stream()
+        .filter(entry -> !entry.getKey().endsWith(PATTERN_SUFFIX))
+        .filter(entry -> !entry.getKey().endsWith(".auxiliary-ports"))
+        .map(entry -> entry.getValue().strip())
+        .filter(value -> !value.isEmpty())
+        .toList();
+  }
+}

@@ -1,0 +1,42 @@
+package dev.howdah.link;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.security.UserGroupInformation;
+
+/**
+ * What a {@link LinkServer} needs to decide who may come in.
+ *
+ * @param site says whether the cluster is Kerberized, and names its principals and keystores
+ * @param meters counts who is refused or slowed
+ */
+public record Admission(Configuration site, DataNodes dataNodes, MeterRegistry meters) {
+  /** The NameNode's register. It is asked on the conversations' executor, so it must be quick. */
+  @FunctionalInterface
+  public interface DataNodes {
+    Optional<Registration> find(String uuid);
+  }
+
+  /**
+   * Where a DataNode registered from.
+   *
+   * @param host the name that it gave, which is the one that it logs in under
+   * @param address the IP address that the NameNode saw
+   */
+  public record Registration(String host, String address) {}
+
+  /** Lets anyone in; throws in a Kerberized daemon. */
+  public static Admission withoutKerberos() {
+    return new Admission(
+        siteWithoutKerberos(), uuid -> Optional.empty(), new SimpleMeterRegistry());
+  }
+
+  static Configuration siteWithoutKerberos() {
+    if (UserGroupInformation.isSecurityEnabled()) {
+      throw new IllegalStateException("a Kerberized daemon must give the link its site files");
+    }
+    return new Configuration(false);
+  }
+}

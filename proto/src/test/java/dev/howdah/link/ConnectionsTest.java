@@ -1,0 +1,78 @@
+package dev.howdah.link;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.grpc.Attributes;
+import io.grpc.Grpc;
+import io.grpc.netty.shaded.io.netty.channel.ChannelInboundHandlerAdapter;
+import io.grpc.netty.shaded.io.netty.channel.embedded.EmbeddedChannel;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import org.junit.jupiter.api.Test;
+
+/** On channels that exist only in memory. */
+class ConnectionsTest {
+  private final Connections connections =
+      new Connections(true, () -> false, new Refusals(new SimpleMeterRegistry()));
+  private final EmbeddedChannel listener = new EmbeddedChannel(connections);
+
+  @Test
+  void strangersFromManyAddressesAreBoundedAndSentAway() {
+    for (int i = 0; i < Limits.STRANGERS; i++) {
+      assertThat(connect(i).isOpen()).isTrue();
+    }
+    assertThat(connect(Limits.STRANGERS).isOpen()).isFalse();
+
+    connections.closeLingeringStrangers(afterTheStay());
+    assertThat(connect(Limits.STRANGERS).isOpen()).isTrue();
+  }
+
+  @Test
+  void connectionStaysForAsLongAsItCarriesAStream() {
+    EmbeddedChannel channel = connect(1);
+    Runnable endStream = openStream(channel);
+    connections.closeLingeringStrangers(afterTheStay());
+    assertThat(channel.isOpen()).isTrue();
+
+    endStream.run();
+    connections.closeLingeringStrangers(System.nanoTime());
+    assertThat(channel.isOpen()).isTrue();
+    connections.closeLingeringStrangers(afterTheStay());
+    assertThat(channel.isOpen()).isFalse();
+  }
+
+  @Test
+  void thousandsOfAgentsFitAndNoMore() {
+    for (int i = 0; i < Limits.STREAMS; i++) {
+      assertThat(openStream(connect(i))).isNotNull();
+    }
+    assertThat(connect(Limits.STREAMS).isOpen()).isFalse();
+  }
+
+  private static long afterTheStay() {
+    return System.nanoTime() + Limits.STRANGER_STAY.plusSeconds(1).toNanos();
+  }
+
+  private Runnable openStream(EmbeddedChannel channel) {
+    Attributes call =
+        Attributes.newBuilder()
+            .set(Grpc.TRANSPORT_ATTR_REMOTE_ADDR, channel.remoteAddress())
+            .set(Grpc.TRANSPORT_ATTR_LOCAL_ADDR, channel.localAddress())
+            .build();
+    return connections.openStream(connections.of(call).orElseThrow(), "dn").orElseThrow();
+  }
+
+  private EmbeddedChannel connect(int host) {
+    SocketAddress from = new InetSocketAddress("127.1." + host / 256 + "." + host % 256, 1);
+    EmbeddedChannel channel =
+        new EmbeddedChannel(new ChannelInboundHandlerAdapter()) {
+          @Override
+          protected SocketAddress remoteAddress0() {
+            return from;
+          }
+        };
+    listener.writeInbound(channel);
+    return channel;
+  }
+}
