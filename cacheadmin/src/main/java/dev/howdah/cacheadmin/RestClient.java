@@ -106,6 +106,7 @@ final class RestClient implements AutoCloseable {
 
   private HttpURLConnection send(URI uri, Request request, byte[] body) throws IOException {
     HttpURLConnection http = (HttpURLConnection) connections.openConnection(uri.toURL());
+    Negotiation.authorize(http);
     http.setInstanceFollowRedirects(false);
     http.setRequestMethod(request.method());
     if (!request.ifVersion().isEmpty()) {

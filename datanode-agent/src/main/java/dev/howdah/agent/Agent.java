@@ -174,7 +174,7 @@ public final class Agent implements AutoCloseable {
   /** Not on the link thread, since listing the NameNodes looks their names up. */
   private void dial() {
     List<InetSocketAddress> coordinators = Coordinators.all(site.get());
-    once(linkThread, "dial", () -> links.dial(coordinators));
+    once(linkThread, "dial", () -> links.dial(coordinators, site.get()));
   }
 
   private void withPool(String id, Consumer<Pool> action) {

@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Function;
+import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,7 +51,7 @@ final class Links {
   }
 
   /** Keeps a stream open to each of these, and to no other. */
-  void dial(List<InetSocketAddress> coordinators) {
+  void dial(List<InetSocketAddress> coordinators, Configuration site) {
     for (InetSocketAddress address : List.copyOf(dialers.keySet())) {
       if (!coordinators.contains(address)) {
         Objects.requireNonNull(dialers.remove(address)).close();
@@ -58,7 +59,8 @@ final class Links {
     }
     if (!closed) {
       for (InetSocketAddress address : coordinators) {
-        dialers.computeIfAbsent(address, unused -> Dialer.forAgent(address, thread, this::greet));
+        dialers.computeIfAbsent(
+            address, unused -> Dialer.forAgent(address, site, thread, this::greet));
       }
     }
   }
@@ -74,7 +76,8 @@ final class Links {
 
   void close() {
     closed = true;
-    dial(List.of());
+    dialers.values().forEach(Dialer::close);
+    dialers.clear();
     desks.values().forEach(desk -> desk.reporter().follow(null));
     tick();
   }

@@ -3,6 +3,7 @@ package dev.howdah.namenode;
 import dev.howdah.base.Faults;
 import dev.howdah.base.Metrics;
 import dev.howdah.base.SiteKeys;
+import dev.howdah.link.Admission;
 import dev.howdah.namenode.coordinator.CacheView;
 import dev.howdah.namenode.coordinator.Coordinator;
 import dev.howdah.namenode.coordinator.CoordinatorThread;
@@ -12,6 +13,7 @@ import dev.howdah.namenode.hadoop.HostNameNode;
 import dev.howdah.namenode.hadoop.Lens;
 import dev.howdah.namenode.hadoop.Namespace;
 import dev.howdah.namenode.hadoop.OtherNameNodes;
+import dev.howdah.namenode.hadoop.RegisteredDataNodes;
 import dev.howdah.namenode.rest.Api;
 import dev.howdah.namenode.rest.Backend;
 import dev.howdah.namenode.store.FileStore;
@@ -103,7 +105,10 @@ final class Extension implements AutoCloseable {
             BUFFERS_IN_A_TIMED_READ * host.sendBufferBytes(),
             metrics.registry());
     try {
-      return new CoordinatorThread(address, surroundings, new Namespace(host)::pathsOf, faults);
+      Admission admission =
+          new Admission(host.site(), new RegisteredDataNodes(host), metrics.registry());
+      return new CoordinatorThread(
+          address, admission, surroundings, new Namespace(host)::pathsOf, faults);
     } catch (IOException e) {
       throw new IOException(
           "cannot listen at " + address + "; set " + SiteKeys.COORDINATOR_PORT.key(), e);
@@ -128,14 +133,14 @@ final class Extension implements AutoCloseable {
     }
   }
 
-  private static Store openStore(HostNameNode host) {
+  private static Store openStore(HostNameNode host) throws IOException {
     Optional<String> quorum =
         Stream.of(SiteKeys.ZOOKEEPER_QUORUM.key(), "ha.zookeeper.quorum", "hadoop.zk.address")
             .map(key -> host.site().get(key, "").replaceAll("\\s", ""))
             .filter(value -> !value.isEmpty())
             .findFirst();
     if (quorum.isPresent()) {
-      return new ZooKeeperStore(quorum.get(), host.clusterId());
+      return new ZooKeeperStore(quorum.get(), host.clusterId(), host.site());
     }
     if (host.isHighlyAvailable()) {
       LOG.warn(

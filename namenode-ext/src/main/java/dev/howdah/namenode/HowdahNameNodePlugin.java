@@ -21,7 +21,7 @@ public final class HowdahNameNodePlugin implements ServicePlugin {
   @Override
   public synchronized void start(Object service) {
     HostNameNode host = new HostNameNode(service);
-    Optional<String> reason = Eligibility.reasonToStayOff(host.site());
+    Optional<String> reason = Eligibility.reasonForNameNodeToStayOff(host.site());
     if (reason.isPresent()) {
       Api.serveOff(host, reason.get());
       return;

@@ -1,11 +1,10 @@
 package dev.howdah.base;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.security.SecurityUtil;
-import org.apache.hadoop.security.UserGroupInformation.AuthenticationMethod;
 import org.apache.hadoop.util.VersionInfo;
 import org.apache.hadoop.util.VersionUtil;
 import org.slf4j.Logger;
@@ -17,22 +16,44 @@ public final class Eligibility {
   private static final String OLDEST_HADOOP = "3.3.6";
   private static final String FIRST_UNKNOWN_HADOOP = "3.6.0-SNAPSHOT";
 
+  private interface KeystoreLoader {
+    Keystores load(Configuration site) throws IOException;
+  }
+
   private Eligibility() {}
 
-  /** Returns and logs why Howdah must stay off here; also warns of misspelt keys. */
+  /**
+   * Returns and logs why Howdah must stay off in a DataNode or a ResourceManager; also warns of
+   * misspelt keys.
+   */
   public static Optional<String> reasonToStayOff(Configuration site) {
+    return logged(site, reasonToStayOff(site, VersionInfo.getVersion()));
+  }
+
+  static Optional<String> reasonToStayOff(Configuration site, String hadoopVersion) {
+    return reasons(site, hadoopVersion, Keystores::ofClient);
+  }
+
+  /** The same for a NameNode, which needs the server's keystore and not the client's. */
+  public static Optional<String> reasonForNameNodeToStayOff(Configuration site) {
+    return logged(site, reasons(site, VersionInfo.getVersion(), Keystores::ofServer));
+  }
+
+  private static Optional<String> logged(Configuration site, Optional<String> reason) {
     SiteKeys.unknownKeys(site).forEach(LOG::warn);
-    Optional<String> reason = reasonToStayOff(site, VersionInfo.getVersion());
     reason.ifPresent(why -> LOG.warn("Howdah is off, and this daemon runs as stock: {}", why));
     return reason;
   }
 
-  static Optional<String> reasonToStayOff(Configuration site, String hadoopVersion) {
+  private static Optional<String> reasons(
+      Configuration site, String hadoopVersion, KeystoreLoader keystores) {
     List<String> reasons = new ArrayList<>(SiteKeys.badValues(site));
-    if (SecurityUtil.getAuthenticationMethod(site) != AuthenticationMethod.SIMPLE) {
-      reasons.add(
-          "the cluster uses Kerberos (hadoop.security.authentication), and Howdah's link between"
-              + " daemons cannot authenticate");
+    if (Principals.isKerberized(site)) {
+      try {
+        keystores.load(site).close();
+      } catch (IOException | RuntimeException e) {
+        reasons.add("with Kerberos, Howdah's link needs TLS, but " + e.getMessage());
+      }
     }
     if (VersionUtil.compareVersions(hadoopVersion, OLDEST_HADOOP) < 0
         || VersionUtil.compareVersions(hadoopVersion, FIRST_UNKNOWN_HADOOP) >= 0) {

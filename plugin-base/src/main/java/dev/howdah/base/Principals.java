@@ -15,6 +15,7 @@ import org.apache.hadoop.fs.GlobPattern;
 import org.apache.hadoop.net.NetUtils;
 import org.apache.hadoop.security.SecurityUtil;
 import org.apache.hadoop.security.UserGroupInformation.AuthenticationMethod;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which Kerberos principals are the cluster's daemons, by Hadoop's own keys.
@@ -30,12 +31,10 @@ public final class Principals {
   private static final String PATTERN_SUFFIX = ".pattern";
 
   private final Configuration site;
+  private @Nullable Principals withYarnSite;
 
   public Principals(Configuration daemonSite) {
-    site = new Configuration(daemonSite);
-    if (site.get(RESOURCEMANAGER_KEY) == null) {
-      site.addResource("yarn-site.xml"); // A NameNode does not read it.
-    }
+    site = daemonSite;
   }
 
   public static boolean isKerberized(Configuration site) {
@@ -77,12 +76,23 @@ public final class Principals {
   }
 
   public boolean isResourceManager(String principal) throws IOException {
+    Principals yarn = withYarnSite();
     List<String> addresses =
         Stream.of("yarn.resourcemanager.hostname", "yarn.resourcemanager.address")
-            .flatMap(key -> values(key).stream())
+            .flatMap(key -> yarn.values(key).stream())
             .toList();
-    return fitsPattern(RESOURCEMANAGER_KEY, principal)
-        || named(RESOURCEMANAGER_KEY, hosts(addresses)).contains(principal);
+    return yarn.fitsPattern(RESOURCEMANAGER_KEY, principal)
+        || yarn.named(RESOURCEMANAGER_KEY, hosts(addresses)).contains(principal);
+  }
+
+  /** A NameNode does not read that file. It is read late, so that a bad one stops no agent. */
+  private synchronized Principals withYarnSite() {
+    if (withYarnSite == null) {
+      Configuration both = new Configuration(site);
+      both.addResource("yarn-site.xml");
+      withYarnSite = new Principals(both);
+    }
+    return withYarnSite;
   }
 
   /** Hadoop's default pattern is {@code *}, which would let in any user; it counts for nothing. */

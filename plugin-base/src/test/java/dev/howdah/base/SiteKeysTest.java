@@ -2,10 +2,14 @@ package dev.howdah.base;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.OutputStream;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyStore;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -52,9 +56,31 @@ class SiteKeysTest {
   }
 
   @Test
-  void kerberosKeepsHowdahOff() {
+  void kerberosWithoutKeystoresKeepsHowdahOff() {
     site.set("hadoop.security.authentication", "kerberos");
-    assertThat(Eligibility.reasonToStayOff(site, "3.5.0").orElseThrow()).contains("Kerberos");
+    assertThat(Eligibility.reasonToStayOff(site).orElseThrow())
+        .contains("Kerberos", "ssl.client.truststore.location is not set in ssl-client.xml");
+    assertThat(Eligibility.reasonForNameNodeToStayOff(site).orElseThrow())
+        .contains("Kerberos", "ssl.server.keystore.location is not set in ssl-server.xml");
+  }
+
+  @Test
+  void kerberosNeedsOnlyTheStoreOfTheDaemonsOwnSide(@TempDir Path folder) throws Exception {
+    Path file = folder.resolve("trust.p12");
+    site.set("hadoop.security.authentication", "kerberos");
+    site.set("ssl.client.truststore.location", file.toString());
+    assertThat(Eligibility.reasonToStayOff(site).orElseThrow()).contains(file.toString());
+
+    KeyStore store = KeyStore.getInstance("PKCS12");
+    store.load(null, null);
+    try (OutputStream out = Files.newOutputStream(file)) {
+      store.store(out, "secret".toCharArray());
+    }
+    assertThat(Eligibility.reasonToStayOff(site)).isEmpty();
+    assertThat(Eligibility.reasonForNameNodeToStayOff(site)).isPresent();
+
+    site.set("ssl.client.truststore.password", "wrong");
+    assertThat(Eligibility.reasonToStayOff(site).orElseThrow()).contains("cannot be loaded");
   }
 
   @ParameterizedTest

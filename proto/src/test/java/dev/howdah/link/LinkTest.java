@@ -3,18 +3,23 @@ package dev.howdah.link;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.howdah.proto.Access;
 import dev.howdah.proto.AgentCommand;
 import dev.howdah.proto.AgentMessage;
 import dev.howdah.proto.Hello;
+import dev.howdah.proto.Report;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -123,6 +128,34 @@ class LinkTest {
     assertThat(Duration.ofNanos(System.nanoTime() - startNanos))
         .isGreaterThan(Duration.ofMillis(1_900));
     assertThat(accepted.get(0).heard).map(AgentMessage::getSequence).isSorted();
+  }
+
+  @Test
+  void thousandAgentsEachGetASecondOfAccessesThrough() {
+    Access access = Access.newBuilder().setBlockId(1L << 30).setClient("c".repeat(60)).build();
+    AgentMessage report =
+        AgentMessage.newBuilder()
+            .setReport(Report.newBuilder().addAllAccesses(Collections.nCopies(500, access)))
+            .build();
+    AtomicInteger accesses = new AtomicInteger();
+    onAgentMessage = message -> accesses.addAndGet(message.getReport().getAccessesCount());
+    List<Dialer<?, ?>> agents = new ArrayList<>();
+    try {
+      while (agents.size() < 1_000) {
+        agents.add(
+            Dialer.forAgent(
+                InetSocketAddress.createUnresolved("127.0.0.1", server.port()),
+                agentThread,
+                peer -> {
+                  peer.send(report);
+                  return new End<>(peer, command -> {});
+                }));
+      }
+      await().atMost(Duration.ofMinutes(3)).until(() -> accesses.get() >= 500_000);
+      assertThat(accepted).hasSizeGreaterThan(1_000);
+    } finally {
+      agents.forEach(Dialer::close);
+    }
   }
 
   private void awaitStreams(int count) {

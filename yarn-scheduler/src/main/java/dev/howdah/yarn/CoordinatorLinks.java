@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Supplier;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -44,8 +45,8 @@ final class CoordinatorLinks implements AutoCloseable {
   }
 
   /** Keeps a stream open to this coordinator. All must share one executor, of one thread. */
-  void dial(InetSocketAddress coordinator, ScheduledExecutorService executor) {
-    dialers.add(Dialer.forScheduler(coordinator, executor, this::begin));
+  void dial(InetSocketAddress coordinator, Configuration site, ScheduledExecutorService executor) {
+    dialers.add(Dialer.forScheduler(coordinator, site, executor, this::begin));
   }
 
   Scheduling policy() {

@@ -121,7 +121,7 @@ final class SchedulerPlugin implements AutoCloseable {
           "Howdah finds no NameNode in this ResourceManager's site files, so placement stays"
               + " stock. Give it the cluster's fs.defaultFS and hdfs-site.xml.");
     }
-    coordinators.forEach(coordinator -> links.dial(coordinator, executor));
+    coordinators.forEach(coordinator -> links.dial(coordinator, installation.site(), executor));
   }
 
   /** A sweep, since an attempt that crashes or is killed never says goodbye. */

@@ -1,6 +1,7 @@
 package dev.howdah.namenode.coordinator;
 
 import dev.howdah.base.Faults;
+import dev.howdah.link.Admission;
 import dev.howdah.link.LinkServer;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -33,6 +34,7 @@ public final class CoordinatorThread implements AutoCloseable {
   @SuppressWarnings("FutureReturnValueIgnored") // The tick contains its own faults.
   public CoordinatorThread(
       InetSocketAddress address,
+      Admission admission,
       Coordinator.Surroundings surroundings,
       Function<List<Long>, Map<Long, String>> pathsOfBlocks,
       Faults faults)
@@ -50,7 +52,8 @@ public final class CoordinatorThread implements AutoCloseable {
             () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos));
     try {
       server =
-          new LinkServer(address, thread, coordinator::acceptAgent, coordinator::acceptScheduler);
+          new LinkServer(
+              address, admission, thread, coordinator::acceptAgent, coordinator::acceptScheduler);
     } catch (IOException e) {
       thread.shutdownNow();
       throw e;

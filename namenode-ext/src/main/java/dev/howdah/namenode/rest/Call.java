@@ -130,7 +130,8 @@ final class Call {
     if (!host.isAdministrator(caller)) {
       throw refuse(
           caller.getShortUserName()
-              + " is not an HDFS administrator; call as one, with ?user.name=NAME");
+              + " is not an HDFS administrator; call as one, with "
+              + (UserGroupInformation.isSecurityEnabled() ? "its ticket" : "?user.name=NAME"));
     }
     return caller.getShortUserName();
   }

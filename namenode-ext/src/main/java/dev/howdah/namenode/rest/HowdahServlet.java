@@ -17,16 +17,17 @@ public final class HowdahServlet extends HttpServlet {
     Reply answer(HttpServletRequest request);
   }
 
+  private record Served(Spnego spnego, Responder responder) {}
+
   static void serve(HostNameNode host, Responder responder) {
-    host.serve("/howdah/*", HowdahServlet.class, responder);
+    host.serve("/howdah/*", HowdahServlet.class, new Served(new Spnego(host.site()), responder));
   }
 
   @Override
   protected void service(HttpServletRequest request, HttpServletResponse response)
       throws IOException {
-    Responder responder =
-        (Responder) getServletContext().getAttribute(HowdahServlet.class.getName());
-    Reply reply = responder.answer(request);
+    Served served = (Served) getServletContext().getAttribute(HowdahServlet.class.getName());
+    Reply reply = served.spnego().answer(request, response, served.responder());
     byte[] body =
         (reply.body().endsWith("\n") ? reply.body() : reply.body() + "\n").getBytes(UTF_8);
     response.setStatus(reply.status());

@@ -6,10 +6,9 @@ import java.io.IOException;
 import java.net.URLEncoder;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.concurrent.TimeUnit;
 import org.apache.curator.framework.CuratorFramework;
-import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.retry.RetryNTimes;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.data.Stat;
 
@@ -20,13 +19,16 @@ public final class ZooKeeperStore implements Store {
 
   private final String quorum;
   private final String folder;
+  private final ZooKeeperAccess access;
   private final CuratorFramework client;
 
-  public ZooKeeperStore(String quorum, String clusterId) {
+  public ZooKeeperStore(String quorum, String clusterId, Configuration site) throws IOException {
     this.quorum = quorum;
     folder = "/howdah/" + URLEncoder.encode(clusterId, UTF_8);
+    access = new ZooKeeperAccess(site, folder);
     client =
-        CuratorFrameworkFactory.builder()
+        access
+            .builder()
             .connectString(quorum)
             .ensembleTracker(false)
             .connectionTimeoutMs(CONNECT_MILLIS)
@@ -78,6 +80,7 @@ public final class ZooKeeperStore implements Store {
   @Override
   public void close() {
     client.close();
+    access.close();
   }
 
   @Override
@@ -87,9 +90,7 @@ public final class ZooKeeperStore implements Store {
 
   private <T> T call(Callable<T> operation) throws IOException {
     try {
-      if (!client.blockUntilConnected(CONNECT_MILLIS, TimeUnit.MILLISECONDS)) {
-        throw new KeeperException.ConnectionLossException();
-      }
+      access.awaitReady(client, CONNECT_MILLIS);
       return operation.call();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.curator.test.InstanceSpec;
 import org.apache.curator.test.TestingServer;
+import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -85,8 +86,8 @@ class PolicyKeeperTest {
   @Test
   void twoNameNodesShareThePolicyAndNeitherLosesAnEdit() throws Exception {
     try (TestingServer zooKeeper = zooKeeper();
-        Store firstStore = new ZooKeeperStore(address(zooKeeper), "a/b");
-        Store secondStore = new ZooKeeperStore(address(zooKeeper), "a/b")) {
+        Store firstStore = new ZooKeeperStore(address(zooKeeper), "a/b", new Configuration());
+        Store secondStore = new ZooKeeperStore(address(zooKeeper), "a/b", new Configuration())) {
       PolicyKeeper first = keeper(firstStore);
       PolicyKeeper second = keeper(secondStore);
       await().ignoreExceptions().untilAsserted(first::refresh);
@@ -116,7 +117,7 @@ class PolicyKeeperTest {
   @Test
   void policyStaysInForceWhileZooKeeperIsAway() throws Exception {
     try (TestingServer zooKeeper = zooKeeper();
-        Store store = new ZooKeeperStore(address(zooKeeper), "cluster")) {
+        Store store = new ZooKeeperStore(address(zooKeeper), "cluster", new Configuration())) {
       PolicyKeeper keeper = keeper(store);
       await().ignoreExceptions().untilAsserted(keeper::refresh);
       activate(keeper);

@@ -1,0 +1,74 @@
+package dev.howdah.namenode.store;
+
+import dev.howdah.base.Principals;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.security.SecurityUtil;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.util.ZKUtil;
+import org.apache.hadoop.util.ZKUtil.ZKAuthInfo;
+import org.apache.zookeeper.ZooDefs;
+import org.apache.zookeeper.data.ACL;
+import org.apache.zookeeper.data.Id;
+
+/**
+ * How the site files say to log in to ZooKeeper, and who may then use Howdah's znodes.
+ *
+ * @param sasl whether to log in with the NameNode's principal
+ * @param secrets Hadoop's own, such as a digest
+ */
+record ZooKeeperRights(boolean sasl, List<ZKAuthInfo> secrets, List<ACL> acl) {
+  /** HDFS's own pair comes first; the other is often written for the ResourceManager. */
+  private static final List<String> KEY_PREFIXES = List.of("ha.zookeeper", "hadoop.zk");
+
+  static ZooKeeperRights of(Configuration site) throws IOException {
+    List<ACL> acl = List.of();
+    List<ZKAuthInfo> secrets = List.of();
+    for (String prefix : KEY_PREFIXES) {
+      List<ACL> given =
+          ZKUtil.parseACLs(ZKUtil.resolveConfIndirection(site.getTrimmed(prefix + ".acl", "")));
+      if (!given.isEmpty() && !given.equals(ZooDefs.Ids.OPEN_ACL_UNSAFE)) {
+        acl = given;
+        secrets = SecurityUtil.getZKAuthInfos(site, prefix + ".auth");
+        break;
+      }
+    }
+    if (!secrets.isEmpty() && acl.stream().noneMatch(ZooKeeperRights::isSasl)) {
+      return new ZooKeeperRights(false, secrets, acl); // This ensemble may know no Kerberos.
+    }
+    if (!Principals.isKerberized(site)) {
+      return new ZooKeeperRights(false, List.of(), ZooDefs.Ids.OPEN_ACL_UNSAFE);
+    }
+    Set<ACL> all = new LinkedHashSet<>(acl);
+    all.addAll(ZooDefs.Ids.CREATOR_ALL_ACL); // Also refuses a session that has not logged in.
+    nameNodeIds(site).forEach(id -> all.add(new ACL(ZooDefs.Perms.ALL, new Id("sasl", id))));
+    return new ZooKeeperRights(true, secrets, new ArrayList<>(all));
+  }
+
+  boolean isOpen() {
+    return acl.equals(ZooDefs.Ids.OPEN_ACL_UNSAFE);
+  }
+
+  private static boolean isSasl(ACL entry) {
+    return entry.getId().getScheme().equals("sasl");
+  }
+
+  /** A server may be set to drop a principal's host, its realm or both, and does not say which. */
+  private static Set<String> nameNodeIds(Configuration site) throws IOException {
+    Set<String> principals = new TreeSet<>(new Principals(site).nameNodes());
+    principals.add(UserGroupInformation.getLoginUser().getUserName());
+    Set<String> ids = new TreeSet<>();
+    for (String principal : principals) {
+      for (String form : List.of(principal, principal.replaceFirst("/[^@]*", ""))) {
+        ids.add(form);
+        ids.add(form.replaceFirst("@.*", ""));
+      }
+    }
+    return ids;
+  }
+}
