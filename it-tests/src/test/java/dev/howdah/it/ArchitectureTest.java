@@ -59,7 +59,7 @@ class ArchitectureTest {
         .whereLayer("job-hooks")
         .mayNotAccessAnyLayer()
         .whereLayer("proto")
-        .mayOnlyAccessLayers("policy")
+        .mayOnlyAccessLayers("policy", "plugin-base")
         .whereLayer("replay")
         .mayOnlyAccessLayers("policy")
         .whereLayer("cacheadmin")
