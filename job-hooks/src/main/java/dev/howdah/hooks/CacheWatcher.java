@@ -19,6 +19,7 @@ import org.slf4j.LoggerFactory;
 final class CacheWatcher {
   private static final Logger LOG = LoggerFactory.getLogger(CacheWatcher.class);
   private static final long ROUND_SECONDS = 10;
+  private static final long LONGEST_PAUSE_SECONDS = 320;
 
   /** The first round decides where the first wave of maps goes, so it gets more calls. */
   private static final int FIRST_ROUND_FACTOR = 5;
@@ -80,8 +81,14 @@ final class CacheWatcher {
       input = watched;
       refresh(watched, true);
       firstRound.countDown();
-      while (!stopped.await(ROUND_SECONDS, TimeUnit.SECONDS)) {
+      long pauseSeconds = ROUND_SECONDS;
+      while (!stopped.await(pauseSeconds, TimeUnit.SECONDS)) {
         refresh(watched, false);
+        // The hook cannot see Howdah's mode, and must cost little while that caches nothing.
+        pauseSeconds =
+            watched.isAnyCached()
+                ? ROUND_SECONDS
+                : Math.min(2 * pauseSeconds, LONGEST_PAUSE_SECONDS);
       }
       return true;
     } catch (Throwable e) {

@@ -5,6 +5,7 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,11 +26,17 @@ final class CachedInput {
     BlockLocation[] locate(String file, long start, long length) throws IOException;
   }
 
+  /** A reply is built under the NameNode's lock, so one call never covers all of a huge file. */
+  private static final int PIECES_IN_A_CALL = 100;
+
   private final Map<Integer, List<String>> hostsByTask = new ConcurrentHashMap<>();
   private final Map<Integer, List<Piece>> piecesByTask = new HashMap<>();
-  private final List<List<Piece>> piecesByFile;
+
+  /** Runs of pieces of one file, each of which is one call. */
+  private final List<List<Piece>> stretches = new ArrayList<>();
+
   private final Locator locator;
-  private int nextFile;
+  private int nextStretch;
 
   CachedInput(List<InputRange> ranges, Locator locator) {
     this.locator = locator;
@@ -41,7 +48,16 @@ final class CachedInput {
         files.computeIfAbsent(range.file, unused -> new ArrayList<>(1)).add(piece);
       }
     }
-    piecesByFile = new ArrayList<>(files.values());
+    for (List<Piece> pieces : files.values()) {
+      pieces.sort(Comparator.comparingLong(piece -> piece.range.start));
+      for (int from = 0; from < pieces.size(); from += PIECES_IN_A_CALL) {
+        stretches.add(pieces.subList(from, Math.min(pieces.size(), from + PIECES_IN_A_CALL)));
+      }
+    }
+  }
+
+  boolean isAnyCached() {
+    return !hostsByTask.isEmpty();
   }
 
   List<String> hostsOf(int task) {
@@ -55,14 +71,14 @@ final class CachedInput {
    */
   void refresh(int maxCalls, IntPredicate isPending) throws IOException {
     int calls = 0;
-    for (int seen = 0; seen < piecesByFile.size() && calls < maxCalls; seen++) {
+    for (int seen = 0; seen < stretches.size() && calls < maxCalls; seen++) {
       List<Piece> pending = new ArrayList<>();
-      for (Piece piece : piecesByFile.get(nextFile)) {
+      for (Piece piece : stretches.get(nextStretch)) {
         if (isPending.test(piece.range.task)) {
           pending.add(piece);
         }
       }
-      nextFile = (nextFile + 1) % piecesByFile.size();
+      nextStretch = (nextStretch + 1) % stretches.size();
       if (!pending.isEmpty()) {
         calls++;
         lookUp(pending);
@@ -129,7 +145,7 @@ final class CachedInput {
       cachedBytes = found.isEmpty() ? Collections.emptyMap() : found;
     }
 
-    /** A binary search, since one file may have a hundred thousand blocks and as many maps. */
+    /** A binary search, since a reply may have many blocks. */
     private int firstBlock(BlockLocation[] blocks) {
       int low = 0;
       int high = blocks.length;

@@ -56,6 +56,17 @@ class CachedInputTest {
   }
 
   @Test
+  void hugeFileIsLookedUpInStretchesThatEachCountAgainstTheBudget() throws IOException {
+    CachedInput input =
+        input(
+            IntStream.range(0, 80_000)
+                .mapToObj(task -> new InputRange(task, "huge", 100L * task, 100))
+                .toArray(InputRange[]::new));
+    input.refresh(2, task -> true);
+    assertThat(calls).containsExactly("huge 0+10000", "huge 10000+10000");
+  }
+
+  @Test
   void evictedOrDeletedInputIsNoLongerCached() throws IOException {
     files.putAll(Map.of("evicted", List.of("a"), "deleted", List.of("a")));
     CachedInput input =
