@@ -162,6 +162,7 @@ public final class Dialer<I, O extends MessageLite> implements AutoCloseable {
   }
 
   private final class Call implements ClientResponseObserver<O, I> {
+    private final long openedNanos = System.nanoTime();
     private @Nullable Stream<I, O> stream;
 
     @Override
@@ -177,10 +178,9 @@ public final class Dialer<I, O extends MessageLite> implements AutoCloseable {
 
     @Override
     public void onNext(I message) {
-      if (pauseMillis > FIRST_PAUSE_MILLIS || !loggedInThisOutage.isEmpty()) {
+      if (!loggedInThisOutage.isEmpty()) {
         LOG.info("Howdah hears from the coordinator at {} again", address);
       }
-      pauseMillis = FIRST_PAUSE_MILLIS;
       loggedInThisOutage.clear();
       if (stream != null) {
         stream.onNext(message);
@@ -191,6 +191,10 @@ public final class Dialer<I, O extends MessageLite> implements AutoCloseable {
     public void onError(Throwable cause) {
       if (stream != null) {
         stream.finish();
+        // Only a stream that has lasted, or a fault on each first message would redial at once.
+        if (System.nanoTime() - openedNanos > TimeUnit.MILLISECONDS.toNanos(LONGEST_PAUSE_MILLIS)) {
+          pauseMillis = FIRST_PAUSE_MILLIS;
+        }
       }
       if (channel.isShutdown()) {
         return;
