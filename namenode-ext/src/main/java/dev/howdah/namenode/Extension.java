@@ -21,6 +21,7 @@ import dev.howdah.namenode.store.PolicyKeeper;
 import dev.howdah.namenode.store.Store;
 import dev.howdah.namenode.store.SummaryKeeper;
 import dev.howdah.namenode.store.ZooKeeperStore;
+import dev.howdah.policy.Mode;
 import dev.howdah.policy.Policy;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -44,6 +45,9 @@ final class Extension implements AutoCloseable {
   /** A read must be this many times the socket's buffer for its time to follow its task. */
   private static final int BUFFERS_IN_A_TIMED_READ = 8;
 
+  /** A cached block takes about 250 bytes, so blocks never take over a tenth of the heap. */
+  private static final int HEAP_BYTES_FOR_EACH_BLOCK = 2500;
+
   private final Metrics metrics = new Metrics("namenode");
   private final Faults faults = new Faults(metrics.registry());
   private final Deque<AutoCloseable> parts = new ArrayDeque<>();
@@ -56,7 +60,7 @@ final class Extension implements AutoCloseable {
     CacheView view = new CacheView();
     Sightings sightings = new Sightings(metrics.registry());
     Lens lens = new Lens(host, view, sightings, faults);
-    parts.push(() -> lens.setPolicy(Policy.DEFAULT));
+    parts.push(() -> lens.setPolicy(Policy.DEFAULT.withMode(Mode.DISABLED)));
     CoordinatorThread coordinator = listen(host, view, sightings);
     parts.push(coordinator);
     Store store = openStore(host);
@@ -101,7 +105,7 @@ final class Extension implements AutoCloseable {
         new Coordinator.Surroundings(
             view,
             sightings,
-            SiteKeys.MAX_TRACKED_BLOCKS.in(host.site()),
+            maxTrackedBlocks(host),
             BUFFERS_IN_A_TIMED_READ * host.sendBufferBytes(),
             metrics.registry());
     try {
@@ -113,6 +117,16 @@ final class Extension implements AutoCloseable {
       throw new IOException(
           "cannot listen at " + address + "; set " + SiteKeys.COORDINATOR_PORT.key(), e);
     }
+  }
+
+  private static int maxTrackedBlocks(HostNameNode host) {
+    int asked = SiteKeys.MAX_TRACKED_BLOCKS.in(host.site());
+    long affordable = Runtime.getRuntime().maxMemory() / HEAP_BYTES_FOR_EACH_BLOCK;
+    if (asked > affordable) {
+      LOG.warn(
+          "Howdah tracks {} blocks and not {}, to spare this NameNode's heap", affordable, asked);
+    }
+    return (int) Math.min(asked, affordable);
   }
 
   /**

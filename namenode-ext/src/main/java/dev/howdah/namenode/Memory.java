@@ -17,6 +17,9 @@ final class Memory {
   private static final Duration PAUSE_AFTER_A_VALUE = Duration.ofSeconds(10);
   private static final Duration PAUSE_AFTER_A_COUNT = Duration.ofMinutes(5);
 
+  /** Every write goes to the log of a ZooKeeper that failover needs. This is under 90 MB a day. */
+  private static final Duration PAUSE_FOR_A_BYTE = Duration.ofMillis(1);
+
   private record Progress(boolean active, long revisions, long samples) {
     static Progress of(Coordinator coordinator) {
       Applications applications = coordinator.applications();
@@ -27,6 +30,7 @@ final class Memory {
   private final CoordinatorThread coordinator;
   private final SummaryKeeper keeper;
   private boolean loaded;
+  private int savedBytes;
   private Progress saved = new Progress(false, 0, 0);
   private long savedNanos = System.nanoTime() - PAUSE_AFTER_A_VALUE.toNanos();
 
@@ -45,7 +49,7 @@ final class Memory {
       coordinator.tell(state -> state.applications().restore(stored));
       loaded = true;
     } else if (loaded && now.samples() != saved.samples() && (stopping || isDue(now))) {
-      keeper.save(coordinator.ask(state -> state.applications().summaries()));
+      savedBytes = keeper.save(coordinator.ask(state -> state.applications().summaries()));
       saved = now;
       savedNanos = System.nanoTime();
     }
@@ -54,6 +58,7 @@ final class Memory {
   private boolean isDue(Progress now) {
     Duration pause =
         now.revisions() == saved.revisions() ? PAUSE_AFTER_A_COUNT : PAUSE_AFTER_A_VALUE;
-    return System.nanoTime() - savedNanos >= pause.toNanos();
+    return System.nanoTime() - savedNanos
+        >= Math.max(pause.toNanos(), PAUSE_FOR_A_BYTE.toNanos() * savedBytes);
   }
 }

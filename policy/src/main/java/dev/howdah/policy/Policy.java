@@ -55,13 +55,6 @@ public record Policy(
     return 0;
   }
 
-  /** Whether it can matter who a reader outside YARN is. */
-  public boolean matchesOnUsers() {
-    return !exclusions.readers().isEmpty()
-        || !quotas.isEmpty()
-        || affinities.rules().stream().anyMatch(rule -> !rule.match().user().equals(Glob.ANY));
-  }
-
   public boolean disables(String host) {
     return disabledNodes.stream().anyMatch(host::equalsIgnoreCase);
   }

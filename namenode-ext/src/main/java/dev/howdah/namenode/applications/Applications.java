@@ -87,11 +87,12 @@ public final class Applications {
   }
 
   private void learnFrom(Run run, Outcome outcome, Recurring all) {
-    noteSample(
-        all.learn(
-            all.readTimes(),
-            all.runTimes().with(run.hitBytes, run.missBytes, outcome.getContainerMillis())));
+    // A run that was seen only in part would seem to have spent all its time on those few bytes.
     if (spell.equals(run.spell) && run.hitBytes + run.missBytes > 0) {
+      noteSample(
+          all.learn(
+              all.readTimes(),
+              all.runTimes().with(run.hitBytes, run.missBytes, outcome.getContainerMillis())));
       boolean active = policy.mode() == Mode.ACTIVE;
       Measured measured =
           (active ? all.active : all.observe)

@@ -104,10 +104,10 @@ final class AgentSession implements Conversation<AgentMessage> {
 
   @Override
   public void onClosed() {
-    leave();
     if (hello != null) {
       coordinator.depart(hello.getDatanodeUuid(), this);
     }
+    leave();
   }
 
   void join(Term term) {
@@ -118,6 +118,11 @@ final class AgentSession implements Conversation<AgentMessage> {
       sendSettings(joined);
       resync(joined, "connected");
     }
+  }
+
+  /** Lets go of a term without touching its planner. */
+  void abandon() {
+    link = null;
   }
 
   void close(String reason) {

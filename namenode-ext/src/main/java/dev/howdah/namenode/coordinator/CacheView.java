@@ -30,6 +30,10 @@ public final class CacheView {
             some.containsAll(more) ? some : Stream.concat(some.stream(), more.stream()).toList());
   }
 
+  void clear() {
+    holders.clear();
+  }
+
   void remove(long blockId, List<String> node) {
     holders.computeIfPresent(
         blockId,

@@ -45,6 +45,8 @@ public final class Coordinator {
       long leastTimedBytes,
       MeterRegistry meters) {}
 
+  private static final long LEAST_MILLIS_BETWEEN_REBUILDS = 600_000;
+
   private final Surroundings surroundings;
   private final LongSupplier clockMillis;
   private final Tallies tallies;
@@ -59,6 +61,8 @@ public final class Coordinator {
   private @Nullable Term term;
   private boolean capacitiesChanged;
   private boolean capacityAssumed;
+  private boolean distrusted;
+  private long nextRebuildMillis;
 
   /**
    * Makes a coordinator that stands by.
@@ -138,6 +142,13 @@ public final class Coordinator {
   /** Call about once a second. */
   public void tick() {
     long now = nowMillis();
+    if (distrusted && term != null && now >= nextRebuildMillis) {
+      distrusted = false;
+      nextRebuildMillis = now + LEAST_MILLIS_BETWEEN_REBUILDS;
+      sessions().forEach(AgentSession::abandon);
+      view().clear();
+      activate(term.epoch(), term.blockPool());
+    }
     gate.tick(now);
     applications.tick(now);
     timeline.tick(now);
@@ -244,6 +255,11 @@ public final class Coordinator {
     if (current != null && capacitiesChanged) {
       resizeShadows(current, nowMillis);
     }
+  }
+
+  /** Has a coming tick throw the planner away, and ask every agent for its contents. */
+  void distrustItself() {
+    distrusted = true;
   }
 
   void onCapacityChanged() {

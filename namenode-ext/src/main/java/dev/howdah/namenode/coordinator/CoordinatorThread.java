@@ -53,7 +53,11 @@ public final class CoordinatorThread implements AutoCloseable {
     try {
       server =
           new LinkServer(
-              address, admission, thread, coordinator::acceptAgent, coordinator::acceptScheduler);
+              address,
+              admission,
+              thread,
+              peer -> new Guarded<>(coordinator.acceptAgent(peer), peer, coordinator, faults),
+              coordinator::acceptScheduler);
     } catch (IOException e) {
       thread.shutdownNow();
       throw e;

@@ -9,27 +9,18 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Matches each user against one policy once, so that RPC handlers seldom match a pattern. */
 final class ExcludedUsers {
   private static final int MAX_USERS = 10_000;
-  private static final int MAX_NAME_LENGTH = 256;
 
   private final Exclusions exclusions;
-  private final boolean matter;
   private final Map<String, Boolean> verdicts = new ConcurrentHashMap<>();
 
   ExcludedUsers(Policy policy) {
     exclusions = policy.exclusions();
-    matter = policy.matchesOnUsers();
   }
 
-  /** Whether it can matter to the policy who a reader outside YARN is. */
-  boolean matter() {
-    return matter;
-  }
-
-  boolean contains(String user) {
+  boolean contains(String name) {
     if (exclusions.readers().isEmpty()) {
       return false;
     }
-    String name = user.substring(0, Math.min(user.length(), MAX_NAME_LENGTH));
     Boolean verdict = verdicts.get(name);
     if (verdict == null) {
       if (verdicts.size() >= MAX_USERS) {

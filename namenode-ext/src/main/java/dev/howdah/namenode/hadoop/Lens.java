@@ -31,6 +31,7 @@ import org.apache.hadoop.ipc.HowdahProtocols;
 import org.apache.hadoop.ipc.RPC;
 import org.apache.hadoop.ipc.Server;
 import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.util.Time;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +43,9 @@ import org.jspecify.annotations.Nullable;
  * valid.
  */
 public final class Lens implements InvocationHandler {
+  private static final int MAX_TEXT_LENGTH = 256;
+
+  private final Crowds crowds = new Crowds();
   private final NameNodeRpcServer stock;
   private final CacheView view;
   private final Sightings sightings;
@@ -119,29 +123,40 @@ public final class Lens implements InvocationHandler {
       return;
     }
     UserGroupInformation caller = Server.getRemoteUser();
-    String user = caller == null ? "" : caller.getShortUserName();
+    String user = caller == null ? "" : cut(caller.getShortUserName());
     CallerContext context = CallerContext.getCurrent();
-    boolean hasContext = context != null && context.isContextValid();
-    ExcludedUsers users = excludedUsers;
-    boolean excluded = users.contains(user);
-    if (listed ? !excluded : hasContext || users.matter()) {
-      sightings.add(
-          new Sighting(blockIds(files), listed, user, hasContext ? context.getContext() : ""));
+    String contextText =
+        context != null && context.isContextValid() ? cut(context.getContext()) : "";
+    boolean excluded = excludedUsers.contains(user);
+    long[] blockIds = blockIds(files);
+    if (blockIds.length == 0) {
+      return;
+    }
+    if (!(listed && excluded)) {
+      sightings.add(new Sighting(blockIds, listed, user, contextText));
     }
     if (inForce.mode() == Mode.ACTIVE && !excluded) {
-      files.forEach(file -> edit(file.getLocatedBlocks(), inForce.steering().reads()));
+      String reader = Objects.requireNonNullElse(Server.getRemoteAddress(), "");
+      // An open's first block is the one that is about to be read.
+      boolean crowded = !listed && crowds.join(blockIds[0], reader, Time.monotonicNow());
+      boolean reorder = inForce.steering().reads() && !crowded;
+      files.forEach(file -> edit(file.getLocatedBlocks(), reorder, reader));
     }
   }
 
-  private void edit(List<LocatedBlock> blocks, boolean reorder) {
+  private void edit(List<LocatedBlock> blocks, boolean reorder, String reader) {
     for (ListIterator<LocatedBlock> each = blocks.listIterator(); each.hasNext(); ) {
       LocatedBlock block = each.next();
       List<String> holders = view.holdersOf(block.getBlock().getBlockId());
       if (!holders.isEmpty()) {
-        String reader = Objects.requireNonNullElse(Server.getRemoteAddress(), "");
         each.set(steering.apply(block, holders, reorder, reader));
       }
     }
+  }
+
+  /** Hadoop puts no limit on what a caller says of itself. */
+  private static String cut(String text) {
+    return text.substring(0, Math.min(text.length(), MAX_TEXT_LENGTH));
   }
 
   private static List<LocatedBlocks> locatedFiles(DirectoryListing listing) {

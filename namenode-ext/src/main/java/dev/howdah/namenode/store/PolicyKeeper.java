@@ -95,7 +95,7 @@ public final class PolicyKeeper {
   public synchronized void refresh() throws IOException {
     try {
       Optional<Store.Revision> revision = store.read(NAME);
-      if (lastGood.isEmpty() || !revision.equals(lastRead)) {
+      if (revision.isEmpty() || !revision.equals(lastRead)) {
         enforce(decode(revision));
         lastRead = revision;
       }
@@ -226,7 +226,10 @@ public final class PolicyKeeper {
     }
   }
 
-  private static StoredPolicy decode(Optional<Store.Revision> revision) throws IOException {
+  private StoredPolicy decode(Optional<Store.Revision> revision) throws IOException {
+    if (revision.isEmpty() && lastGood.filter(known -> known.version() > 0).isPresent()) {
+      throw new IOException("the policy has gone from " + store + "; PUT it again");
+    }
     return revision.isEmpty()
         ? StoredPolicy.NEW_INSTALL
         : StoredPolicy.decode(revision.get().text());

@@ -39,8 +39,9 @@ public final class SummaryKeeper {
    * Replaces what is stored, unless another writer is first.
    *
    * @param summaries those at the start are left out if there is no room for all
+   * @return about how many bytes that took
    */
-  public void save(List<Summary> summaries) throws IOException {
+  public int save(List<Summary> summaries) throws IOException {
     Optional<Store.Revision> stored = store.read(name);
     decode(stored); // Refuses a later format.
     List<Summary> kept = summaries;
@@ -50,6 +51,7 @@ public final class SummaryKeeper {
       text = GSON.toJson(new Document(FORMAT, kept));
     }
     store.replace(name, stored, text);
+    return text.length();
   }
 
   private static List<Summary> decode(Optional<Store.Revision> stored) throws IOException {

@@ -2,10 +2,14 @@ package dev.howdah.namenode.coordinator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.howdah.base.Faults;
+import dev.howdah.link.Conversation;
 import dev.howdah.proto.AgentCommand;
+import dev.howdah.proto.AgentMessage;
 import dev.howdah.proto.Report;
 import dev.howdah.proto.Tier;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -192,6 +196,42 @@ class CoordinatorTest {
     }
     assertThat(cluster.status().trackedBlocks()).isEqualTo(1000);
     assertThat(node.blocks()).containsExactly(LOGS);
+  }
+
+  @Test
+  void smallFilesThatFillTheTableDoNotStopCaching() {
+    for (long block = 100; block < 1300; block++) {
+      node.read(block, 1024, 1024, wordCount);
+      cluster.settle();
+    }
+    assertThat(node.blocks()).hasSize(750);
+    node.read(LOGS, 1024, 1024, grep);
+    cluster.settle();
+    assertThat(node.blocks()).hasSize(750).contains(LOGS);
+  }
+
+  @Test
+  void faultInAMessageIsCountedAndTheViewIsRebuilt() {
+    read(LOGS, grep, 1);
+    cluster.view.add(SALES, List.of("left half way"));
+    Conversation<AgentMessage> broken =
+        new Conversation<>() {
+          @Override
+          public void onMessage(AgentMessage message) {
+            throw new IllegalStateException("a bug");
+          }
+
+          @Override
+          public void onClosed() {}
+        };
+    FakeAgent sender = new FakeAgent("sender", 0);
+    new Guarded<>(broken, sender, cluster.coordinator, new Faults(cluster.meters))
+        .onMessage(AgentMessage.getDefaultInstance());
+    cluster.coordinator.tick();
+
+    assertThat(sender.closed).isTrue();
+    assertThat(cluster.meters.counter("howdah.faults", "kind", "coordinator").count()).isOne();
+    assertThat(cluster.view.holdersOf(SALES)).isEmpty();
   }
 
   @Test

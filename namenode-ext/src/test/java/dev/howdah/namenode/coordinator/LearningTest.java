@@ -54,6 +54,21 @@ class LearningTest {
   }
 
   @Test
+  void runThatWasSeenOnlyInPartTeachesNothing() {
+    String client = cluster.submit("local");
+    cluster.coordinator.standBy();
+    cluster.agents.forEach(FakeAgent::disconnect);
+    node.connect(cluster.coordinator);
+    cluster.settle();
+    cluster.coordinator.activate(2, "pool");
+    node.read(0, BLOCK_BYTES, BLOCK_BYTES, client);
+    cluster.settle();
+    cluster.finish(1_000_000);
+    assertThat(facts("local").missBytes()).isEqualTo(BLOCK_BYTES);
+    assertThat(facts("local").timedRuns()).isZero();
+  }
+
+  @Test
   void ruleBeatsALearnedValueAndLearningCanBeTurnedOff() {
     for (String name : new String[] {"wordcount", "wordcount", "other", "other"}) {
       run(name, 0, 0.9, true);

@@ -27,6 +27,9 @@ class RestrictionsTest {
   void scanLeavesAnotherTenantsBlocksWithinQuotaInPlace(String ranking) {
     usePolicy("quotas: [{queue: root.production, share: 0.5}]", ranking);
     read(0, 4, production);
+    node.disconnect(); // Which must not cost the copies their owner.
+    node.connect(cluster.coordinator);
+    cluster.settle();
     for (int round = 0; round < 3; round++) {
       read(100, 200, adHoc);
     }

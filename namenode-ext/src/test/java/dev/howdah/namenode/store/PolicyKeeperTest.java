@@ -84,6 +84,17 @@ class PolicyKeeperTest {
   }
 
   @Test
+  void vanishedPolicyIsAProblemAndNotANewInstall() throws Exception {
+    PolicyKeeper keeper = keeper(new FileStore(folder));
+    activate(keeper);
+    Files.delete(folder.resolve("howdah-policy.json"));
+
+    assertThatThrownBy(keeper::refresh).hasMessageContaining("has gone");
+    assertThat(heard).map(Policy::mode).containsExactly(Mode.ACTIVE);
+    assertThat(activate(keeper).version()).isEqualTo(2);
+  }
+
+  @Test
   void twoNameNodesShareThePolicyAndNeitherLosesAnEdit() throws Exception {
     try (TestingServer zooKeeper = zooKeeper();
         Store firstStore = new ZooKeeperStore(address(zooKeeper), "a/b", new Configuration());

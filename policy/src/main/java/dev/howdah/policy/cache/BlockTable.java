@@ -26,7 +26,8 @@ final class BlockTable {
   private static final int LAST_SECOND = 2;
   private static final int SHARE_READ = 3;
   private static final int LAST_OFFER = 4;
-  private static final int ROW = 5;
+  private static final int OWNER = 5;
+  private static final int ROW = 6;
 
   // The last offer: the reads so far in the low half, then the application, then the verdict.
   private static final int MOST_READS = 0xffff;
@@ -43,6 +44,7 @@ final class BlockTable {
   private final IntColumn rows = new IntColumn();
   private final List<@Nullable Copy> firstCopies = new ArrayList<>();
   private int hand;
+  private int copies;
   private int withoutHistory;
 
   @SuppressWarnings("UnusedVariable") // Writing it keeps the compiler from dropping the fetches.
@@ -87,6 +89,7 @@ final class BlockTable {
     rows.setFloat(row(slot) + SHARE_READ, NO_HISTORY);
     rows.set(row(slot) + LAST_SECOND, (int) (nowMillis / 1000));
     rows.set(row(slot) + LAST_OFFER, 0);
+    rows.set(row(slot) + OWNER, NONE);
     withoutHistory++;
     return slot;
   }
@@ -144,11 +147,29 @@ final class BlockTable {
     return firstCopies.get(slot);
   }
 
+  /**
+   * The tenant of its last copy, or {@link #NONE}. It outlasts the copy, whose agent may return.
+   */
+  int owner(int slot) {
+    return rows.get(row(slot) + OWNER);
+  }
+
+  void setOwner(int slot, int tenant) {
+    rows.set(row(slot) + OWNER, tenant);
+  }
+
+  /** Cached blocks cannot be forgotten, so a quarter of the table is kept for candidates. */
+  boolean hasRoomForACopy() {
+    return copies < maxBlocks - maxBlocks / 4;
+  }
+
   void link(Copy copy) {
+    copies++;
     copy.sibling = firstCopies.set(copy.slot(), copy);
   }
 
   void unlink(Copy copy) {
+    copies--;
     Copy before = firstCopies.get(copy.slot());
     if (before == copy) {
       firstCopies.set(copy.slot(), copy.sibling);

@@ -52,6 +52,24 @@ final class Placement {
     return new Room(refusal, null);
   }
 
+  /** Evicts the node's worst copy, whatever room there is, if it is worse than the bid. */
+  boolean displaceOne(TierView node, double bid, long nowMillis) {
+    Copy worst = null;
+    double lowest = bid;
+    for (TierView tier = node; tier != null; tier = tier.slower) {
+      Copy candidate = tier.admits() ? search.worst(tier, nowMillis) : null;
+      if (candidate != null && ranking.goodness(candidate.slot(), nowMillis) < lowest) {
+        worst = candidate;
+        lowest = ranking.goodness(candidate.slot(), nowMillis);
+      }
+    }
+    if (worst != null) {
+      remove(worst);
+      worst.tier().orders.evict(worst);
+    }
+    return worst != null;
+  }
+
   /** Gives a partial copy room for more chunks. */
   void grow(Copy copy, long chargeBytes, double bid, long nowMillis) {
     TierView tier = copy.tier();
@@ -137,6 +155,7 @@ final class Placement {
 
   void setOwner(Copy copy, int tenant, long nowMillis) {
     copy.owned = true;
+    blocks.setOwner(copy.slot(), tenant);
     if (copy.tenant != tenant) {
       unrank(copy);
       copy.tenant = (byte) tenant;

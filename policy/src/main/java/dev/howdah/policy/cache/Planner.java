@@ -150,7 +150,7 @@ public final class Planner {
       if (copy != null) {
         placement.remove(copy);
       }
-      int slot = track(blockId, nowMillis);
+      int slot = blocks.hasRoomForACopy() ? track(blockId, nowMillis) : BlockTable.NONE;
       if (slot == BlockTable.NONE) {
         return null;
       }
@@ -160,6 +160,9 @@ public final class Planner {
       copy = new Copy(slot, blockId, tier, chargeBytes);
       copy.affinity = (float) rank.affinity();
       placement.add(copy, nowMillis);
+      if (blocks.owner(slot) != BlockTable.NONE) {
+        placement.setOwner(copy, blocks.owner(slot), nowMillis);
+      }
     }
     placement.recharge(copy, chargeBytes);
     copy.filled = true;
@@ -291,6 +294,9 @@ public final class Planner {
 
   private Verdict admit(
       int slot, Read read, int tenant, @Nullable TierView node, double bid, long nowMillis) {
+    if (node != null && !blocks.hasRoomForACopy() && !placement.displaceOne(node, bid, nowMillis)) {
+      return Verdict.UNTRACKED;
+    }
     Placement.Room room =
         placement.findRoom(node, null, read.chargeBytes(), tenant, bid, nowMillis);
     TierView tier = room.tier();
@@ -303,6 +309,7 @@ public final class Planner {
       copy.affinity = (float) read.affinity();
       copy.tenant = (byte) tenant;
       copy.owned = true;
+      blocks.setOwner(slot, tenant);
       placement.add(copy, nowMillis);
       tier.orders.fill(copy, read.affinity());
     }

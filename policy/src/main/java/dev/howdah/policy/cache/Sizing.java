@@ -27,6 +27,7 @@ public final class Sizing {
 
   private static final int TRACKED_PER_FACTOR = 8192;
   private static final long MOST_SAMPLED_BYTES = 256L << 30;
+  private static final long LEAST_SAMPLED_BYTES = 16L << 30;
   private static final String POOL = "";
 
   /**
@@ -70,7 +71,8 @@ public final class Sizing {
     }
     if (shadows.stream()
         .anyMatch(shadow -> shadow.copies > Math.max(1, shadow.factor) * TRACKED_PER_FACTOR / 4)) {
-      bits = Math.max(bits, sampleBits + 2);
+      // Many small copies. A thinner sample must still have room for a fair number of whole blocks.
+      bits += totalBytes >> (bits + 1) >= LEAST_SAMPLED_BYTES ? 1 : 0;
     }
     boolean pool = pooled || bits > 0 || bytesByNode.size() > MOST_NODES_APART;
     if (shadows.isEmpty() || bits != sampleBits || pool != pooled) {

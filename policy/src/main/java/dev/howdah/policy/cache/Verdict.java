@@ -19,6 +19,6 @@ public enum Verdict {
   EXCLUDED,
   /** It takes the room of very many small copies; some went, and a later offer goes on. */
   MAKING_ROOM,
-  /** The limit on tracked blocks is reached, and nearly all of them are cached. */
+  /** There are as many copies as can be tracked, and its node has no worse one. */
   UNTRACKED
 }

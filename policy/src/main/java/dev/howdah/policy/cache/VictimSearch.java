@@ -50,7 +50,7 @@ final class VictimSearch {
     found.clear();
     while (lackingBytes > 0 && found.size() < MOST_VICTIMS) {
       Copy victim = ordered ? worst(tier, nowMillis) : next(tier, tenant, withinQuota, nowMillis);
-      boolean yields = victim != null && withinQuota && victim.tenant != tenant;
+      boolean yields = victim != null && withinQuota && victim.owned && victim.tenant != tenant;
       // A tie keeps the copy, or a loop larger than the tier would rewrite it for ever.
       if (victim == null || (!yields && ranking.goodness(victim.slot(), nowMillis) >= bid)) {
         spare(tier, victim, nowMillis);
