@@ -136,10 +136,6 @@
                   <shadedPattern>dev.howdah.shaded.com.codahale.</shadedPattern>
                 </relocation>
                 <relocation>
-                  <pattern>com.github.difflib.</pattern>
-                  <shadedPattern>dev.howdah.shaded.com.github.difflib.</shadedPattern>
-                </relocation>
-                <relocation>
                   <pattern>com.google.</pattern>
                   <shadedPattern>dev.howdah.shaded.com.google.</shadedPattern>
                 </relocation>

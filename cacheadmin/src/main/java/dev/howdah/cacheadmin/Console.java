@@ -45,6 +45,19 @@ record Console(PrintStream out, PrintStream err, boolean wantsJson) {
     out.print(table);
   }
 
+  void table(Table table, String ifEmpty) {
+    if (table.isEmpty()) {
+      line(ifEmpty);
+    } else {
+      table(table);
+    }
+  }
+
+  /** Indented under a heading. It is not wrapped, so that a path or command in it can be copied. */
+  void paragraph(String label, String text) {
+    line("  " + label + text);
+  }
+
   void progress(String text) {
     err.println(Terminal.line(text));
   }

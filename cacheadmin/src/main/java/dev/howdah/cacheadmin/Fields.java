@@ -51,6 +51,15 @@ record Fields(JsonObject object) {
     return Figures.percent(number("hitBytes") / (number("hitBytes") + number("missBytes")));
   }
 
+  String hitsAndMisses() {
+    return "%s (%s from the cache, %s from disk)"
+        .formatted(hitShare(), size("hitBytes"), size("missBytes"));
+  }
+
+  List<String> texts(String key) {
+    return get(key).getAsJsonArray().asList().stream().map(JsonElement::getAsString).toList();
+  }
+
   Fields child(String key) {
     return new Fields(get(key).getAsJsonObject());
   }

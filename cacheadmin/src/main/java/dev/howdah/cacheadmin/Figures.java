@@ -16,10 +16,17 @@ final class Figures {
     return Double.isFinite(value) ? String.format(Locale.ROOT, "%.2f", value) : NONE;
   }
 
+  /** To three figures, for a value of any scale. */
+  static String significant(double value) {
+    return Double.isFinite(value) ? String.format(Locale.ROOT, "%.3g", value) : NONE;
+  }
+
   /** In the largest unit of which there are at least two. */
   static String time(double seconds) {
     if (!Double.isFinite(seconds)) {
       return NONE;
+    } else if (seconds < 2) {
+      return String.format(Locale.ROOT, "%.0f ms", seconds * 1000);
     } else if (seconds < 120) {
       return String.format(Locale.ROOT, "%.1f s", seconds);
     } else if (seconds < 7200) {

@@ -24,6 +24,10 @@ public final class HowdahCacheAdmin extends CacheAdmin {
   static final List<Verb> VERBS =
       List.of(
           new StatusVerb(),
+          new TopVerb(),
+          new ExplainVerb(),
+          new ExplainAppVerb(),
+          new ReportVerb(),
           new ListAffinitiesVerb(),
           new SetModeVerb(),
           new SetAffinityVerb(),
@@ -31,9 +35,12 @@ public final class HowdahCacheAdmin extends CacheAdmin {
           new EvictVerb(),
           new GetPolicyVerb(),
           new SetPolicyVerb(),
+          new PolicyHistoryVerb(),
+          new RevertPolicyVerb(),
           new SizingVerb(),
           new ReplayVerb(),
-          new MeasureAffinityVerb());
+          new MeasureAffinityVerb(),
+          new DoctorVerb());
   private static final List<String> STOCK_VERBS =
       List.of(
           "-addDirective",

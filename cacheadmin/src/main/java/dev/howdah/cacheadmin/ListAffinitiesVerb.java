@@ -20,7 +20,12 @@ final class ListAffinitiesVerb implements Verb {
   @Override
   public int run(Arguments arguments, Console console, Cluster cluster) throws IOException {
     Fields all = cluster.nameNode().getAll(new Route("v1/applications"), APPLICATIONS);
-    return console.show(all, () -> print(all.list(APPLICATIONS), console));
+    return console.show(
+        all,
+        () -> {
+          print(all.list(APPLICATIONS), console);
+          Paging.noteRestriction(all, console);
+        });
   }
 
   static List<Fields> applications(RestClient nameNode) throws IOException {

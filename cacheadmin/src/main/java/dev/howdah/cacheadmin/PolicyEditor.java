@@ -2,24 +2,36 @@ package dev.howdah.cacheadmin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.howdah.cacheadmin.RestClient.Document;
 import dev.howdah.cacheadmin.Usage.Option;
 import dev.howdah.policy.document.PolicyWriter;
+import dev.howdah.policy.document.Values;
 import java.io.IOException;
 import java.net.HttpURLConnection;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Changes the policy without ever losing another's change. */
 record PolicyEditor(RestClient nameNode) {
   static final Option DRY_RUN =
       Option.flag("-dryRun", "Show what would change, and change nothing.");
+  static final Function<String, Integer> VERSION = Values.count(0, 999_999_999);
+  static final Route HISTORY = new Route("v1/policy/history");
   private static final Route POLICY = new Route("v1/policy");
   private static final int ATTEMPTS = 20;
 
   Document current() throws IOException {
     return nameNode.getVersioned(POLICY);
+  }
+
+  Document earlier(int version) throws IOException {
+    String name = Integer.toString(version);
+    return new Document(nameNode.get(HISTORY.withSegment(name)), name);
   }
 
   /**
@@ -44,42 +56,51 @@ record PolicyEditor(RestClient nameNode) {
   /** Replaces the whole policy, unless it is a dry run or nothing differs, and shows the change. */
   int replace(byte[] document, Optional<String> ifVersion, boolean dryRun, Console console)
       throws IOException {
-    Document before = current();
-    if (ifVersion.isPresent() && !ifVersion.get().equals(before.version())) {
+    Fields diff = put(POLICY.with("dryRun", true).with("diff", true), document, "").fields();
+    String base = diff.text("baseVersion");
+    if (ifVersion.isPresent() && !ifVersion.get().equals(base)) {
       throw new IOException(
           "the policy is at version %s, not %s; run -getPolicy again and redo the edit"
-              .formatted(before.version(), ifVersion.get()));
+              .formatted(base, ifVersion.get()));
     }
-    Fields proposed = put(POLICY.with("dryRun", true), document, before).fields();
-    PolicyDiff diff = PolicyDiff.between(before.fields().object(), proposed.object());
-    boolean applied = !dryRun && !diff.isEmpty();
-    String version = applied ? put(POLICY, document, before).version() : before.version();
-
-    JsonObject result = new JsonObject();
-    result.addProperty("applied", applied);
-    result.addProperty("version", Long.parseLong(version));
-    result.add("changes", diff.toJson());
-    result.add("policy", proposed.object());
+    List<Fields> changes = diff.list("changes");
+    boolean applied = !dryRun && !changes.isEmpty();
+    String version = applied ? put(POLICY, document, base).version() : base;
+    diff.object().addProperty("applied", applied);
+    diff.object().addProperty("version", Long.parseLong(version));
     return console.show(
-        new Fields(result),
+        diff,
         () -> {
-          diff.lines().forEach(console::line);
+          changes.forEach(change -> printChange(change, console));
           if (applied) {
             console.line("The policy is now at version " + version + ".");
           } else {
-            String why = diff.isEmpty() ? "Nothing differs" : "This was a dry run";
+            String why = changes.isEmpty() ? "Nothing differs" : "This was a dry run";
             console.line(why + ": the policy stays at version " + version + ".");
           }
         });
+  }
+
+  private static void printChange(Fields change, Console console) {
+    for (String side : List.of("from", "to")) {
+      if (change.has(side)) {
+        String start = (side.equals("from") ? "- " : "+ ") + change.text("field") + ": ";
+        JsonElement value = change.object().get(side);
+        // A list whose rules have changed places comes whole.
+        List<JsonElement> items =
+            value instanceof JsonArray rules ? rules.asList() : List.of(value);
+        items.forEach(item -> console.line(start + PolicyYaml.inline(item)));
+      }
+    }
   }
 
   static byte[] bytesOf(JsonObject policy) {
     return PolicyWriter.toJson(policy).getBytes(UTF_8);
   }
 
-  private Document put(Route route, byte[] document, Document before) throws IOException {
+  private Document put(Route route, byte[] document, String ifVersion) throws IOException {
     try {
-      return nameNode.put(route, document, before.version());
+      return nameNode.put(route, document, ifVersion);
     } catch (Failure e) {
       if (isOvertaken(e)) {
         throw new IOException("someone else has just changed the policy; see it, and try again", e);

@@ -33,7 +33,7 @@ final class RestClient implements AutoCloseable {
   private final Configuration site;
   private final URI fileSystem;
   private final URLConnectionFactory connections;
-  private volatile @Nullable URI lastActive;
+  private volatile @Nullable URI lastToAnswer;
 
   RestClient(Configuration site, URI fileSystem) {
     this.site = site;
@@ -70,18 +70,35 @@ final class RestClient implements AutoCloseable {
     return call(new Request("PUT", route, ifVersion), body);
   }
 
+  /** Asks every NameNode, standbys too, and says what is wrong with each that does not answer. */
+  List<String> askEach(Route route) throws IOException {
+    List<String> failures = new ArrayList<>();
+    for (URI nameNode : nameNodes()) {
+      try {
+        call(List.of(nameNode), new Request("GET", route, ""), NO_BODY);
+      } catch (Failure e) {
+        failures.addAll(e.lines());
+      }
+    }
+    return failures;
+  }
+
   @Override
   public void close() {
     connections.destroy();
   }
 
-  /** Tries each NameNode in turn: a standby, like a dead one, is simply unavailable. */
   private Document call(Request request, byte[] body) throws IOException {
+    List<URI> nameNodes = nameNodes();
+    nameNodes.sort(Comparator.comparing(nameNode -> !nameNode.equals(lastToAnswer)));
+    return call(nameNodes, request, body);
+  }
+
+  /** Tries each NameNode in turn: a standby, like a dead one, is simply unavailable. */
+  private Document call(List<URI> nameNodes, Request request, byte[] body) throws IOException {
     String user = UserGroupInformation.getCurrentUser().getShortUserName();
     String target = "/howdah/" + request.route().with("user.name", user).encoded();
     List<String> failures = new ArrayList<>();
-    List<URI> nameNodes = nameNodes();
-    nameNodes.sort(Comparator.comparing(nameNode -> !nameNode.equals(lastActive)));
     for (URI nameNode : nameNodes) {
       HttpURLConnection http;
       try {
@@ -92,7 +109,7 @@ final class RestClient implements AutoCloseable {
       }
       int status = http.getResponseCode();
       if (status == HttpURLConnection.HTTP_OK) {
-        lastActive = nameNode;
+        lastToAnswer = nameNode;
         String version = Objects.requireNonNullElse(http.getHeaderField("ETag"), "");
         return new Document(Fields.parse(text(http.getInputStream())), version.replace("\"", ""));
       }

@@ -2,7 +2,6 @@ package dev.howdah.cacheadmin;
 
 import dev.howdah.cacheadmin.Usage.Option;
 import dev.howdah.policy.document.PolicyDocument;
-import dev.howdah.policy.document.Values;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -34,7 +33,7 @@ final class SetPolicyVerb implements Verb {
   public int run(Arguments arguments, Console console, Cluster cluster) throws IOException {
     String file = arguments.parameter(0);
     Optional<String> ifVersion =
-        arguments.value(IF_VERSION, Values.count(0, Integer.MAX_VALUE)).map(String::valueOf);
+        arguments.value(IF_VERSION, PolicyEditor.VERSION).map(String::valueOf);
     byte[] document = read(file);
     try {
       return new PolicyEditor(cluster.nameNode())

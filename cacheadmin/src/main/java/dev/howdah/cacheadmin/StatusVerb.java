@@ -22,17 +22,20 @@ final class StatusVerb implements Verb {
 
   private static void print(Fields status, Console console) {
     console.fact("Mode", status.text("mode"));
-    console.fact(
-        "Hit share",
-        "%s (%s from the cache, %s from disk)"
-            .formatted(status.hitShare(), status.size("hitBytes"), status.size("missBytes")));
+    console.fact("Hit share", status.hitsAndMisses());
     console.fact(
         "Cached",
-        "%s of %s, in %s copies"
+        "%s of %s, in %s %s"
             .formatted(
-                status.size("usedBytes"), status.size("capacityBytes"), status.text("copies")));
+                status.size("usedBytes"),
+                status.size("capacityBytes"),
+                status.text("copies"),
+                status.whole("copies") == 1 ? "copy" : "copies"));
     console.fact("Agents", Integer.toString(status.list("nodes").size()));
     console.fact("Schedulers", status.text("schedulers"));
+    if (!status.texts("disabledNodes").isEmpty()) {
+      console.fact("Disabled", String.join(", ", status.texts("disabledNodes")));
+    }
     List<String> problems = new ArrayList<>();
     status
         .optionalText("policyProblem")

@@ -7,6 +7,7 @@ import org.apache.hadoop.tools.TableListing.Justification;
 /** A table in the layout of the stock verbs', whose cells stay text. */
 final class Table {
   private final TableListing listing;
+  private boolean empty = true;
 
   /** A title that starts with {@code >} is that of a column set to the right. */
   Table(String... titles) {
@@ -20,7 +21,12 @@ final class Table {
   }
 
   void add(String... cells) {
+    empty = false;
     listing.addRow(Arrays.stream(cells).map(Terminal::line).toArray(String[]::new));
+  }
+
+  boolean isEmpty() {
+    return empty;
   }
 
   @Override

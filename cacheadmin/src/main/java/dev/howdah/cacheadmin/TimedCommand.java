@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs an operator's command, with no shell, and times it. Any thread may close it. */
 final class TimedCommand implements AutoCloseable {
   static final String RUN_MARK = "{run}";
+  private static final int STATUS_AFTER_CONTROL_C = 130;
   private static final int SHOWN_BYTES = 4096;
   private static final int SHOWN_LINES = 20;
 
@@ -40,6 +41,9 @@ final class TimedCommand implements AutoCloseable {
         staging.order();
       }
       requireOpen();
+      if (running.exitValue() == STATUS_AFTER_CONTROL_C) {
+        throw new InterruptedIOException("interrupted"); // The terminal signals it before us.
+      }
       if (running.exitValue() != 0) {
         keepLog = true;
         throw failure(running.exitValue(), log);

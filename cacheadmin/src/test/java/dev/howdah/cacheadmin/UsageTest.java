@@ -50,6 +50,9 @@ class UsageTest {
         "-warm /a -hold 1h -hold 2h | -hold is given twice",
         "-setMode on | must be one of observe, active, disabled",
         "-setAffinity grep -0.5 | must be a number from 0 to 1",
+        "-explainApp ../status | must be like application_",
+        "-revertPolicy last | the version must be a whole number",
+        "-top -limit 0 | from 1 to 1000",
         "-measureAffinity /a -- | COMMAND is missing",
         "-measureAffinity /a -runs 1 -- true | from 2 to 100"
       })

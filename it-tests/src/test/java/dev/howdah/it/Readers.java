@@ -6,6 +6,7 @@ import dev.howdah.base.Coordinators;
 import dev.howdah.link.Conversation;
 import dev.howdah.link.Dialer;
 import dev.howdah.proto.Application;
+import dev.howdah.proto.Outcome;
 import dev.howdah.proto.SchedulerCommand;
 import dev.howdah.proto.SchedulerMessage;
 import dev.howdah.sandbox.EmbeddedCluster;
@@ -31,6 +32,7 @@ final class Readers {
   private static final AtomicInteger APPLICATIONS = new AtomicInteger();
 
   private final EmbeddedCluster cluster;
+  private Application latest;
 
   Readers(EmbeddedCluster cluster) {
     this.cluster = cluster;
@@ -101,7 +103,14 @@ final class Readers {
     return FileSystem.newInstance(cluster.hdfsUri(), site);
   }
 
+  /** Reports the end of the application that was started last, and returns its id. */
+  String finishLatest(Outcome.Builder outcome) throws IOException {
+    tellCoordinator(latest.toBuilder().setOutcome(outcome).build());
+    return latest.getId();
+  }
+
   private void tellCoordinator(Application application) throws IOException {
+    latest = application;
     ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
     CountDownLatch answered = new CountDownLatch(1);
     try (var unused =
@@ -127,7 +136,8 @@ final class Readers {
   }
 
   private boolean knows(Application application) throws IOException {
-    return cluster.rest().send("GET", "v1/applications/" + application.getId(), "").statusCode()
-        == 200;
+    var reply = cluster.rest().send("GET", "v1/applications/" + application.getId(), "");
+    return reply.statusCode() == 200
+        && (!application.hasOutcome() || reply.body().contains("runtimeSeconds"));
   }
 }

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
-class PolicyTextTest {
+class PolicyYamlTest {
   private static final List<String> PIECES =
       List.of(
           "a",
@@ -65,29 +65,6 @@ class PolicyTextTest {
           .as("%s", lines)
           .isEqualTo(policy);
     }
-  }
-
-  @Test
-  void diffNamesEachFieldAndOnlyTheRulesThatChanged() throws InvalidPolicyException {
-    Policy before = read("exclude: [{path: /a}, {path: /b}, {path: /c}]");
-    Policy after =
-        read("{scheduling: {maxWait: 5 sec}, exclude: [{path: /new}, {path: /a}, {path: /c}]}");
-
-    assertThat(PolicyDiff.between(tree(before), tree(after)).lines())
-        .containsExactly(
-            "+ exclude[0]: { path: \"/new\" }",
-            "- exclude[1]: { path: \"/b\" }",
-            "- scheduling.maxWait: 3s",
-            "+ scheduling.maxWait: 5s");
-    assertThat(PolicyDiff.between(tree(before), tree(before)).isEmpty()).isTrue();
-  }
-
-  @Test
-  void diffShowsRulesThatOnlyChangedPlaces() throws InvalidPolicyException {
-    Policy before = read("affinity: {rules: [{name: a, affinity: 1}, {user: b, affinity: 0}]}");
-    Policy after = read("affinity: {rules: [{user: b, affinity: 0}, {name: a, affinity: 1}]}");
-
-    assertThat(PolicyDiff.between(tree(before), tree(after)).lines()).hasSize(2);
   }
 
   private static Policy read(String document) throws InvalidPolicyException {

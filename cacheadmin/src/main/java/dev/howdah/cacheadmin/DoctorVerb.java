@@ -1,0 +1,150 @@
+package dev.howdah.cacheadmin;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * {@code -doctor}: checks an install. The active NameNode checks itself and the daemons that report
+ * to it. This adds what only a client sees: the other NameNodes, and its own release.
+ */
+final class DoctorVerb implements Verb {
+  private static final List<String> SEVERITIES = List.of(Finding.ERROR, Finding.WARNING, "note");
+  private static final int SHOWN_HOSTS = 10;
+
+  @Override
+  public Usage usage() {
+    return Usage.of(
+        "-doctor",
+        """
+        Check the install: every NameNode, the lens, the policy's store, each daemon's
+        versions and keys, each tier, and agents that are missing or silent. Each
+        finding has its remedy. The exit status is 1 if any is an error.""");
+  }
+
+  @Override
+  public int run(Arguments arguments, Console console, Cluster cluster) throws IOException {
+    RestClient nameNode = cluster.nameNode();
+    List<Finding> findings = new ArrayList<>();
+    Optional<Fields> health = askForHealth(nameNode, findings);
+    if (health.isPresent()) {
+      health.get().list("findings").forEach(finding -> findings.add(Finding.of(finding)));
+      checkStandbys(nameNode, findings);
+      checkOwnRelease(health.get(), findings);
+    }
+    findings.sort(Comparator.comparing(finding -> SEVERITIES.indexOf(finding.severity())));
+    boolean healthy = count(findings, Finding.ERROR) == 0;
+
+    JsonObject json = health.map(Fields::object).orElseGet(JsonObject::new);
+    JsonArray items = new JsonArray();
+    findings.forEach(finding -> items.add(finding.toJson()));
+    json.addProperty("healthy", healthy);
+    json.add("findings", items);
+    console.show(
+        new Fields(json),
+        () -> {
+          health.ifPresent(facts -> printFacts(facts, console));
+          printFindings(findings, console);
+        });
+    return healthy ? 0 : 1;
+  }
+
+  private static Optional<Fields> askForHealth(RestClient nameNode, List<Finding> findings)
+      throws IOException {
+    try {
+      return Optional.of(nameNode.getAll(new Route("v1/health"), "agents"));
+    } catch (Failure e) {
+      if (e.httpStatus() != 0) {
+        throw e;
+      }
+      String remedy =
+          "See that a NameNode is active, that its dfs.namenode.plugins names"
+              + " dev.howdah.namenode.HowdahNameNodePlugin, and that howdah-daemons.jar is on its"
+              + " class path. Its log says why Howdah did not start.";
+      e.lines()
+          .forEach(
+              line ->
+                  findings.add(new Finding(Finding.ERROR, "namenodes", line, remedy, List.of())));
+      return Optional.empty();
+    }
+  }
+
+  private static void checkStandbys(RestClient nameNode, List<Finding> findings)
+      throws IOException {
+    String remedy =
+        "Start that NameNode, with Howdah installed, or a failover to it will stop the caching.";
+    for (String line : nameNode.askEach(new Route("v1/openapi.json"))) {
+      findings.add(new Finding(Finding.WARNING, "namenodes", line, remedy, List.of()));
+    }
+  }
+
+  private static void checkOwnRelease(Fields health, List<Finding> findings) {
+    String own = DoctorVerb.class.getPackage().getImplementationVersion();
+    String theirs = health.child("nameNode").text("howdahVersion");
+    if (own != null && !own.equals(theirs)) {
+      findings.add(
+          new Finding(
+              Finding.WARNING,
+              "versions",
+              "This command is of Howdah " + own + ", but the NameNode runs " + theirs + ".",
+              "Put the NameNode's howdah-daemons.jar on this host.",
+              List.of()));
+    }
+  }
+
+  private static void printFacts(Fields health, Console console) {
+    Fields nameNode = health.child("nameNode");
+    Fields store = health.child("store");
+    console.fact(
+        "NameNode",
+        "%s, with Howdah %s on Hadoop %s"
+            .formatted(
+                nameNode.text("host"),
+                nameNode.text("howdahVersion"),
+                nameNode.text("hadoopVersion")));
+    console.fact("Lens", health.flag("lensInstalled") ? "installed" : "not installed");
+    console.fact(
+        "Policy",
+        store.optionalText("policyVersion").map(version -> "version " + version).orElse("not read")
+            + ", at "
+            + store.text("location"));
+    console.fact(
+        "Agents",
+        health.whole("total")
+            + ", for "
+            + Figures.count(health.whole("liveDataNodes"), "live DataNode"));
+    console.fact("Schedulers", Integer.toString(health.list("schedulers").size()));
+    console.blank();
+  }
+
+  private static void printFindings(List<Finding> findings, Console console) {
+    for (Finding finding : findings) {
+      console.line(finding.severity().toUpperCase(Locale.ROOT) + ": " + finding.check());
+      console.paragraph("", finding.message());
+      List<String> hosts = finding.hosts();
+      if (!hosts.isEmpty()) {
+        int more = Math.max(0, hosts.size() - SHOWN_HOSTS);
+        console.paragraph(
+            "Hosts: ",
+            String.join(", ", hosts.subList(0, hosts.size() - more))
+                + (more == 0 ? "" : " and " + more + " more, which -json lists"));
+      }
+      console.paragraph("Remedy: ", finding.remedy());
+      console.blank();
+    }
+    console.line(
+        "Found %s and %s."
+            .formatted(
+                Figures.count(count(findings, Finding.ERROR), "error"),
+                Figures.count(count(findings, Finding.WARNING), "warning")));
+  }
+
+  private static long count(List<Finding> findings, String severity) {
+    return findings.stream().filter(finding -> finding.severity().equals(severity)).count();
+  }
+}
