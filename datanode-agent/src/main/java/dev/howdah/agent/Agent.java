@@ -62,7 +62,7 @@ public final class Agent implements AutoCloseable {
    */
   public static Agent start(
       Supplier<Configuration> site, String dataNodeUuid, String host, Replicas replicas) {
-    Install install = Install.of(site.get());
+    Install install = Install.ofDataNode(site.get());
     Hello hello =
         Hello.newBuilder()
             .setDatanodeUuid(dataNodeUuid)

@@ -67,11 +67,17 @@ abstract class AdminInstallCases extends AdminCases {
   }
 
   @Test
-  void doctorFindsAMisspeltKeyAndABadFolderAndThenNothing() throws IOException {
+  void doctorFindsABadKeyFolderAndCapacityAndThenNothing() throws IOException {
     Path notAFolder = Files.createFile(scratch.resolve("file"));
     cluster.restartDataNode(
         1,
-        Map.of("howdah.tier.dram.capcity", "1g", "howdah.tier.dram.dirs", notAFolder.toString()));
+        Map.of(
+            "howdah.tier.dram.capacity",
+            "200t",
+            "howdah.tier.dram.capcity",
+            "1g",
+            "howdah.tier.dram.dirs",
+            notAFolder.toString()));
     try {
       await()
           .atMost(PATIENCE)
@@ -80,6 +86,7 @@ abstract class AdminInstallCases extends AdminCases {
                   assertThat(admin.run("-doctor").out())
                       .contains(
                           "ERROR: tiers",
+                          "more than the memory that was free",
                           notAFolder.toString(),
                           "did you mean howdah.tier.dram.capacity?",
                           "  Hosts: worker2\n  Remedy: "));

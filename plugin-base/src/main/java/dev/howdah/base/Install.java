@@ -15,4 +15,15 @@ public record Install(String howdahVersion, String hadoopVersion, List<String> s
         Stream.concat(SiteKeys.badValues(site).stream(), SiteKeys.unknownKeys(site).stream())
             .toList());
   }
+
+  /** Also with what keeps this host from holding its tiers. */
+  public static Install ofDataNode(Configuration site) {
+    Install install = of(site);
+    List<String> host =
+        SiteKeys.badValues(site).isEmpty() ? Host.local().problems(site) : List.of();
+    return new Install(
+        install.howdahVersion,
+        install.hadoopVersion,
+        Stream.concat(install.siteProblems.stream(), host.stream()).toList());
+  }
 }
