@@ -6,6 +6,7 @@ import dev.howdah.link.Peer;
 import dev.howdah.link.Wire;
 import dev.howdah.policy.Application;
 import dev.howdah.policy.Scheduling;
+import dev.howdah.proto.Daemon;
 import dev.howdah.proto.Outcome;
 import dev.howdah.proto.SchedulerCommand;
 import dev.howdah.proto.SchedulerMessage;
@@ -38,9 +39,11 @@ final class CoordinatorLinks implements AutoCloseable {
   private final List<Link> open = new CopyOnWriteArrayList<>();
   private final List<Dialer<?, ?>> dialers = new CopyOnWriteArrayList<>();
   private final Supplier<Map<ApplicationId, Application>> unfinished;
+  private final Supplier<Daemon> daemon;
   private volatile Scheduling policy = Wire.scheduling(SchedulerSettings.getDefaultInstance());
 
-  CoordinatorLinks(Supplier<Map<ApplicationId, Application>> unfinished) {
+  CoordinatorLinks(Supplier<Map<ApplicationId, Application>> unfinished, Supplier<Daemon> daemon) {
+    this.daemon = daemon;
     this.unfinished = unfinished;
   }
 
@@ -62,7 +65,7 @@ final class CoordinatorLinks implements AutoCloseable {
   }
 
   /** Lost while a stream is down, which costs the coordinator one sample. */
-  void announceSuccess(ApplicationId id, Application application, Outcome outcome) {
+  void announceEnd(ApplicationId id, Application application, Outcome outcome) {
     send(encode(id, application).toBuilder().setOutcome(outcome).build());
   }
 
@@ -92,13 +95,14 @@ final class CoordinatorLinks implements AutoCloseable {
   }
 
   private void sendUnfinished(Peer<SchedulerMessage> peer) {
-    SchedulerMessage.Builder page = SchedulerMessage.newBuilder();
+    SchedulerMessage.Builder page = SchedulerMessage.newBuilder().setDaemon(daemon.get());
     for (Map.Entry<ApplicationId, Application> each : unfinished.get().entrySet()) {
       if (page.getApplicationsCount() == APPLICATIONS_PER_MESSAGE) {
         peer.send(page.build());
         page.clear();
       }
-      page.addApplications(encode(each.getKey(), each.getValue()));
+      page.addApplications(
+          encode(each.getKey(), each.getValue()).toBuilder().setAlreadyRunning(true));
     }
     peer.send(page.build());
   }

@@ -5,10 +5,12 @@ import dev.howdah.policy.schedule.Answer;
 import dev.howdah.policy.schedule.Locality;
 import dev.howdah.policy.schedule.Offer;
 import dev.howdah.policy.schedule.SkipRule;
+import dev.howdah.proto.Launches;
 import dev.howdah.yarn.hadoop.Advisor;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -34,6 +36,10 @@ final class HintedAttempt implements Advisor {
   private final Supplier<Scheduling> policy;
   private final PlacementMeters meters;
   private final Consumer<Throwable> faults;
+  private final Launches.Builder launches = Launches.newBuilder();
+
+  /** When it first declined an offer since its last launch. */
+  private OptionalLong firstSkipMillis = OptionalLong.empty();
 
   HintedAttempt(Supplier<Scheduling> policy, PlacementMeters meters, Consumer<Throwable> faults) {
     this.policy = policy;
@@ -69,6 +75,10 @@ final class HintedAttempt implements Advisor {
     Answer answer = tasks.rule.offer(policy.get(), tasks.offer(node));
     if (answer == Answer.SKIP) {
       meters.skips.increment();
+      launches.setSkips(launches.getSkips() + 1);
+      if (firstSkipMillis.isEmpty()) {
+        firstSkipMillis = OptionalLong.of(Time.monotonicNow());
+      }
     }
     return answer;
   }
@@ -86,6 +96,19 @@ final class HintedAttempt implements Advisor {
     tasks.rule.launched(policy.get(), offer);
     tasks.cached.onGranted(node.host());
     meters.launches(offer.locality()).increment();
+    switch (offer.locality()) {
+      case CACHE -> launches.setCacheLocal(launches.getCacheLocal() + 1);
+      case REPLICA -> launches.setReplicaLocal(launches.getReplicaLocal() + 1);
+      case REMOTE -> launches.setRemote(launches.getRemote() + 1);
+    }
+    firstSkipMillis.ifPresent(
+        since ->
+            launches.setWaitedMillis(launches.getWaitedMillis() + Time.monotonicNow() - since));
+    firstSkipMillis = OptionalLong.empty();
+  }
+
+  synchronized Launches launches() {
+    return launches.build();
   }
 
   @Override

@@ -82,9 +82,8 @@ public final class HowdahProcessor implements ApplicationMasterServiceProcessor 
       FinishApplicationMasterResponse response) {
     SchedulerPlugin running = plugin;
     // A master may repeat this call; the coordinator takes the first outcome.
-    if (running != null
-        && request.getFinalApplicationStatus() == FinalApplicationStatus.SUCCEEDED) {
-      running.onSuccess(id.getApplicationId());
+    if (running != null) {
+      running.onFinish(id, request.getFinalApplicationStatus() == FinalApplicationStatus.SUCCEEDED);
     }
     next().finishApplicationMaster(id, request, response);
   }

@@ -2,8 +2,12 @@ package dev.howdah.yarn;
 
 import dev.howdah.base.Coordinators;
 import dev.howdah.base.Faults;
+import dev.howdah.base.Install;
 import dev.howdah.base.Metrics;
+import dev.howdah.link.Wire;
 import dev.howdah.policy.Application;
+import dev.howdah.proto.Daemon;
+import dev.howdah.proto.Outcome;
 import dev.howdah.yarn.hadoop.Installation;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.net.InetSocketAddress;
@@ -36,7 +40,7 @@ final class SchedulerPlugin implements AutoCloseable {
 
   SchedulerPlugin(Installation installation) {
     this.installation = installation;
-    links = new CoordinatorLinks(installation::unfinishedApplications);
+    links = new CoordinatorLinks(installation::unfinishedApplications, this::describe);
     MeterRegistry registry = metrics.registry();
     registry.gauge("howdah.scheduler.applications", attempts, Map::size);
     registry.gauge("howdah.scheduler.coordinators", links, CoordinatorLinks::openStreams);
@@ -60,14 +64,20 @@ final class SchedulerPlugin implements AutoCloseable {
         });
   }
 
-  void onSuccess(ApplicationId id) {
+  void onFinish(ApplicationAttemptId attemptId, boolean succeeded) {
+    ApplicationId id = attemptId.getApplicationId();
     faults.contain(
         "announce",
         id,
         () -> {
           Application application = installation.application(id);
           if (application != null) {
-            links.announceSuccess(id, application, installation.usage(id));
+            Outcome.Builder outcome = installation.usage(id).toBuilder().setFailed(!succeeded);
+            HintedAttempt attempt = attempts.get(attemptId);
+            if (attempt != null) {
+              outcome.setLaunches(attempt.launches());
+            }
+            links.announceEnd(id, application, outcome.build());
           }
         });
   }
@@ -122,6 +132,13 @@ final class SchedulerPlugin implements AutoCloseable {
               + " stock. Give it the cluster's fs.defaultFS and hdfs-site.xml.");
     }
     coordinators.forEach(coordinator -> links.dial(coordinator, installation.site(), executor));
+  }
+
+  private Daemon describe() {
+    Install install = Install.of(installation.site());
+    return Wire.daemon(install.howdahVersion(), install.hadoopVersion(), install.siteProblems())
+        .setHost(installation.host())
+        .build();
   }
 
   /** A sweep, since an attempt that crashes or is killed never says goodbye. */

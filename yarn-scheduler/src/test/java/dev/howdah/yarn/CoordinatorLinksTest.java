@@ -94,6 +94,7 @@ class CoordinatorLinksTest {
     cluster.coordinator = new ScriptedCoordinator(cluster.coordinator.port);
     await().until(() -> !cluster.coordinator.heard.isEmpty());
     assertThat(cluster.coordinator.heard).map(Application::getName).containsExactly("running");
+    assertThat(cluster.coordinator.heard).allMatch(Application::getAlreadyRunning);
   }
 
   @Test

@@ -15,14 +15,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.howdah.policy.schedule.Answer;
+import dev.howdah.proto.Application;
+import dev.howdah.proto.Launches;
+import dev.howdah.proto.Outcome;
 import dev.howdah.yarn.hadoop.Advisor;
 import dev.howdah.yarn.hadoop.Installation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.hadoop.yarn.api.protocolrecords.AllocateRequest;
+import org.apache.hadoop.yarn.api.protocolrecords.FinishApplicationMasterRequest;
+import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.apache.hadoop.yarn.api.records.Priority;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.api.records.ResourceBlacklistRequest;
@@ -63,6 +69,28 @@ class PlacementTest {
     assertThat(cluster.grants(job, a, 4)).containsExactly(2, 2, 1, 0);
     assertThat(counter("Launches.locality.cache")).isEqualTo(5);
     assertThat(counter("Skips")).isEqualTo(2);
+  }
+
+  @Test
+  void coordinatorHearsWhereAFailedJobsTasksRan() throws Exception {
+    cluster.apply(settings());
+    askWithReplicasOnBoth(2, cached(A, 2), share(1000));
+    assertThat(cluster.grants(job, b, 2)).containsExactly(0, 0);
+    assertThat(cluster.grants(job, a, 1)).containsExactly(2);
+
+    job.unregisterAppAttempt(
+        FinishApplicationMasterRequest.newInstance(FinalApplicationStatus.FAILED, "", ""), false);
+    Outcome outcome =
+        await()
+            .until(
+                () -> cluster.coordinator.heard.stream().filter(Application::hasOutcome).findAny(),
+                Optional::isPresent)
+            .orElseThrow()
+            .getOutcome();
+    assertThat(outcome.getFailed()).isTrue();
+    assertThat(outcome.getLaunches().getWaitedMillis()).isPositive();
+    assertThat(outcome.getLaunches().toBuilder().clearWaitedMillis().build())
+        .isEqualTo(Launches.newBuilder().setCacheLocal(2).setSkips(2).build());
   }
 
   @Test

@@ -11,6 +11,7 @@ import org.apache.hadoop.util.Time;
 import org.apache.hadoop.yarn.ams.ApplicationMasterServiceContext;
 import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttempt;
@@ -38,6 +39,15 @@ public final class Installation {
   public Installation(ApplicationMasterServiceContext context) {
     this.context = (RMContext) context;
     scheduler = (AbstractYarnScheduler<?, ?>) this.context.getScheduler();
+  }
+
+  public String host() {
+    return site()
+        .getSocketAddr(
+            YarnConfiguration.RM_ADDRESS,
+            YarnConfiguration.DEFAULT_RM_ADDRESS,
+            YarnConfiguration.DEFAULT_RM_PORT)
+        .getHostString();
   }
 
   public Configuration site() {
