@@ -3,6 +3,7 @@ package dev.howdah.policy.document;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.StringWriter;
+import java.util.List;
 import java.util.Optional;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
@@ -43,7 +44,8 @@ final class Syntax {
     } catch (MarkedYamlEngineException e) {
       String context = e.getContext() == null ? "" : " (" + e.getContext() + ")";
       throw new InvalidPolicyException(
-          line(e.getProblemMark()), "not valid YAML or JSON: " + e.getProblem() + context);
+          line(e.getProblemMark()),
+          "not valid YAML or JSON: " + e.getProblem() + context + likelyCause(text));
     } catch (YamlEngineException e) {
       throw new InvalidPolicyException(0, "not valid YAML or JSON: " + e.getMessage());
     }
@@ -51,6 +53,19 @@ final class Syntax {
 
   static int line(Optional<Mark> mark) {
     return mark.map(at -> at.getLine() + 1).orElse(0);
+  }
+
+  /** The parser notices these only some way after them. */
+  private static String likelyCause(String text) {
+    List<String> lines = text.lines().toList();
+    for (int i = 0; i < lines.size(); i++) {
+      if (lines.get(i).indexOf('\u00a0') >= 0) {
+        return "; line " + (i + 1) + " has a non-breaking space, so type a plain one";
+      } else if (lines.get(i).stripLeading().startsWith("//")) {
+        return "; line " + (i + 1) + " starts with //, but a comment starts with #";
+      }
+    }
+    return "";
   }
 
   /** The parser streams, so this stops at the first excess; building the tree would recurse. */

@@ -101,8 +101,8 @@ public final class Values {
   }
 
   private static int count(String text, int least, int most, String alternative) {
-    if (text.strip().matches("\\d{1,9}")) {
-      int value = Integer.parseInt(text.strip());
+    if (text.strip().matches("\\d{1,9}(\\.0)?")) {
+      int value = Integer.parseInt(text.strip().replace(".0", ""));
       if (value >= least && value <= most) {
         return value;
       }
