@@ -94,7 +94,8 @@ public final class Namespace {
 
   /** False too if it does not exist. */
   public boolean canRead(String path, UserGroupInformation user) throws IOException {
-    return as(user, () -> allows(path, FsAction.READ));
+    // A file that is being deleted has a path that lacks its root.
+    return path.startsWith("/") && as(user, () -> allows(path, FsAction.READ));
   }
 
   private boolean allows(String path, FsAction action) throws IOException {

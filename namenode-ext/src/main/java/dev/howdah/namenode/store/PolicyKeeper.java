@@ -53,6 +53,7 @@ public final class PolicyKeeper {
   private volatile Optional<StoredPolicy> current = Optional.empty();
   private volatile Optional<String> problem = Optional.empty();
   private Optional<Store.Revision> lastRead = Optional.empty();
+  private long lastWrittenVersion;
 
   /**
    * Makes a keeper that knows no policy until it is refreshed.
@@ -169,9 +170,11 @@ public final class PolicyKeeper {
     StoredPolicy base = decodeOrLastGood(revision);
     Policy switched = order.applyTo(base.policy());
     Instant at = Instant.parse(order.at());
-    // A version that was known when the order was given is earlier, whatever its writer's clock
-    // said.
-    boolean overruled = base.version() != order.knownVersion() && base.changedAt().isAfter(at);
+    // A version known when the order was given, or being written here then, is no later word.
+    boolean overruled =
+        base.version() != order.knownVersion()
+            && base.version() != lastWrittenVersion
+            && base.changedAt().isAfter(at);
     if (switched.equals(base.policy()) || overruled) {
       enforce(base);
       if (!switched.equals(base.policy())) {
@@ -211,6 +214,7 @@ public final class PolicyKeeper {
         || !store.replace(NAME, revision, text)) {
       return Optional.empty();
     }
+    lastWrittenVersion = next.version();
     enforce(next);
     problem = Optional.empty();
     return Optional.of(new Change(next, changes));

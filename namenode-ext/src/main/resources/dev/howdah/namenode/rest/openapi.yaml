@@ -220,6 +220,8 @@ components:
         uuid: {type: string}
         hitBytes: {type: integer}
         missBytes: {type: integer}
+        shortCircuitHits: {type: integer, description: "Opens, not bytes"}
+        shortCircuitMisses: {type: integer}
         tiers: {type: array, items: {$ref: "#/components/schemas/Tier"}}
     Tier:
       type: object
@@ -229,6 +231,10 @@ components:
         capacityBytes: {type: integer}
         usedBytes: {type: integer}
         copies: {type: integer}
+        pinnedBytes: {type: integer}
+        writtenBytes: {type: integer}
+        bytesPerSecond: {type: integer, description: 0 until measured}
+        diskBytesPerSecond: {type: integer, description: 0 until measured}
         problem: {type: string}
     Timeline:
       type: object

@@ -152,12 +152,16 @@ final class FakeCluster {
 
   /** Ends the application that was submitted last. */
   void finish(long containerMillis) {
+    finish(Outcome.newBuilder().setContainerMillis(containerMillis));
+  }
+
+  void finish(Outcome.Builder outcome) {
     scheduler.onMessage(
         SchedulerMessage.newBuilder()
             .addApplications(
                 Application.newBuilder()
                     .setId(String.format("application_1700000000000_%04d", applications))
-                    .setOutcome(Outcome.newBuilder().setContainerMillis(containerMillis)))
+                    .setOutcome(outcome))
             .build());
   }
 
