@@ -7,7 +7,6 @@ import dev.howdah.policy.document.InvalidPolicyException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import javax.servlet.http.HttpServletRequest;
@@ -50,10 +49,18 @@ public final class Api {
   }
 
   private Reply answer(HttpServletRequest request) {
-    String path = Objects.requireNonNullElse(request.getPathInfo(), "/").substring(1);
+    if (request.getPathInfo() == null) {
+      return Documents.toPage(request);
+    }
+    String path = request.getPathInfo().substring(1);
     List<Route> atPath = routes.stream().filter(route -> route.serves(path)).toList();
     if (atPath.isEmpty()) {
-      String all = routes.stream().map(Route::path).distinct().collect(Collectors.joining(", "));
+      String all =
+          routes.stream()
+              .map(Route::path)
+              .filter(each -> each.startsWith("v1/") || each.equals("metrics"))
+              .distinct()
+              .collect(Collectors.joining(", "));
       return new Problem(404, "there is no such route; under /howdah/ there are " + all).reply();
     }
     String method = request.getMethod().equals("HEAD") ? "GET" : request.getMethod();

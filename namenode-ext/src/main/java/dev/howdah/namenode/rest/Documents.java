@@ -5,13 +5,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import javax.servlet.http.HttpServletRequest;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 
-/** What is served from the jar. */
+/** What is served from the jar: the OpenAPI document and the page. */
 final class Documents {
+  /** Scripts, styles and data come from this server alone, and no string can become markup. */
+  private static final String CONTENT_SECURITY_POLICY =
+      "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
+
   private Documents() {}
 
   static List<Route> routes() {
@@ -22,8 +28,28 @@ final class Documents {
             Set.of(),
             call ->
                 Reply.json(
-                    new Load(LoadSettings.builder().build())
-                        .loadFromString(read("openapi.yaml")))));
+                    new Load(LoadSettings.builder().build()).loadFromString(read("openapi.yaml")))),
+        new Route(
+            "GET",
+            "",
+            Set.of("path"),
+            call ->
+                Reply.text("text/html", read("index.html"))
+                    .withHeader("Content-Security-Policy", CONTENT_SECURITY_POLICY)),
+        file("page.js", "text/javascript"),
+        file("draw.js", "text/javascript"),
+        file("page.css", "text/css"),
+        file("icon.svg", "image/svg+xml"));
+  }
+
+  /** The page's own links need the slash. */
+  static Reply toPage(HttpServletRequest request) {
+    String query = request.getQueryString() == null ? "" : "?" + request.getQueryString();
+    return new Reply(302, "text/plain", "See howdah/", Map.of("Location", "howdah/" + query));
+  }
+
+  private static Route file(String name, String contentType) {
+    return new Route("GET", name, Set.of(), call -> Reply.text(contentType, read(name)));
   }
 
   private static String read(String name) throws IOException {
