@@ -75,6 +75,7 @@ final class Extension implements AutoCloseable {
               coordinator.tell(state -> state.setPolicy(policy));
             });
     lens.install();
+    Gauges.register(metrics.registry(), host, keeper, lens);
     TopFiles topFiles = new TopFiles(new Namespace(host)::pathsOf);
     Api.serve(
         new Backend(host, new OtherNameNodes(host), coordinator, keeper, lens, view, topFiles),

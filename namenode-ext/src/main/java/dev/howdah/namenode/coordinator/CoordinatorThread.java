@@ -3,6 +3,8 @@ package dev.howdah.namenode.coordinator;
 import dev.howdah.base.Faults;
 import dev.howdah.link.Admission;
 import dev.howdah.link.LinkServer;
+import dev.howdah.policy.TierKind;
+import dev.howdah.policy.document.Values;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
@@ -30,6 +32,7 @@ public final class CoordinatorThread implements AutoCloseable {
   private final PathThread paths;
   private final LinkServer server;
   private volatile Optional<Status> lastStatus = Optional.empty();
+  private volatile long lastTickNanos = System.nanoTime();
 
   @SuppressWarnings("FutureReturnValueIgnored") // The tick contains its own faults.
   public CoordinatorThread(
@@ -69,6 +72,17 @@ public final class CoordinatorThread implements AutoCloseable {
     gauge(meters, "copies", Status::copies);
     gauge(meters, "tracked.blocks", Status::trackedBlocks);
     gauge(meters, "agents", status -> status.nodes().size());
+    gauge(meters, "schedulers", Status::schedulers);
+    gauge(meters, "fills.pending", Status::fillsUnderWay);
+    gauge(meters, "active", status -> 1);
+    for (TierKind kind : TierKind.values()) {
+      tierGauge(meters, "used.bytes", kind, Status.Tier::usedBytes);
+      tierGauge(meters, "capacity.bytes", kind, Status.Tier::capacityBytes);
+      tierGauge(meters, "problems", kind, tier -> tier.problem() == null ? 0 : 1);
+    }
+    Gauge.builder(
+            "howdah.coordinator.tick.age.seconds", () -> (System.nanoTime() - lastTickNanos) / 1e9)
+        .register(meters);
   }
 
   public int port() {
@@ -112,11 +126,30 @@ public final class CoordinatorThread implements AutoCloseable {
   private void tick() {
     coordinator.tick();
     lastStatus = coordinator.status();
+    lastTickNanos = System.nanoTime();
   }
 
-  private void gauge(MeterRegistry meters, String name, ToDoubleFunction<Status> value) {
+  private void tierGauge(
+      MeterRegistry meters, String name, TierKind kind, ToDoubleFunction<Status.Tier> value) {
+    String word = Values.word(kind);
+    gauge(
+        meters,
+        "tier." + name,
+        status ->
+            status.nodes().stream()
+                .flatMap(node -> node.tiers().stream())
+                .filter(tier -> tier.tier().equals(word))
+                .mapToDouble(value)
+                .sum(),
+        "tier",
+        word);
+  }
+
+  private void gauge(
+      MeterRegistry meters, String name, ToDoubleFunction<Status> value, String... tags) {
     Gauge.builder(
             "howdah.coordinator." + name, () -> lastStatus.map(value::applyAsDouble).orElse(0.0))
+        .tags(tags)
         .register(meters);
   }
 }

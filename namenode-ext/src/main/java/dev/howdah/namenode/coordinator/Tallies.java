@@ -5,6 +5,7 @@ import dev.howdah.policy.document.Values;
 import dev.howdah.proto.Loss;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -35,6 +36,11 @@ final class Tallies {
     for (Verdict verdict : VERDICTS) {
       verdictCounters[verdict.ordinal()] =
           meters.counter("howdah.coordinator.offers", "verdict", label(verdict.name()));
+    }
+    // Registered at zero, since Prometheus sees no increase in a counter's first sample.
+    for (Loss.Reason reason : EnumSet.complementOf(EnumSet.of(Loss.Reason.UNRECOGNIZED))) {
+      meters.counter("howdah.coordinator.fills.failed", "reason", label(reason.name()));
+      meters.counter("howdah.coordinator.copies.removed", "reason", label(reason.name()));
     }
     savedCounter = meters.counter("howdah.coordinator.task.saved.seconds");
     hitCounter = meters.counter("howdah.coordinator.read.bytes", "result", "hit");
