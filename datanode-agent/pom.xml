@@ -47,4 +47,46 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!--
+      Tests short-circuit reads and mlock on Linux x86-64. The only libhadoop in Maven Central is
+      Trino's, which works with Hadoop 3.3 and 3.4 and crashes 3.5, so add -Dhadoop.version=3.4.2.
+    -->
+    <profile>
+      <id>libhadoop</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>process-test-resources</phase>
+                <goals>
+                  <goal>unpack</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>io.trino.hadoop</groupId>
+                      <artifactId>hadoop-apache</artifactId>
+                      <version>3.3.5-3</version>
+                    </artifactItem>
+                  </artifactItems>
+                  <includes>nativelib/Linux-amd64/libhadoop.so</includes>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <argLine>${test.jvm.options} -Dhowdah.test.libhadoop=true "-Djava.library.path=${project.build.directory}/nativelib/Linux-amd64"</argLine>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

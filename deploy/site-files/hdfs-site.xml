@@ -27,4 +27,16 @@
     <value>/dev/shm/howdah</value>
     <description>A folder on tmpfs that the DataNode's user may write.</description>
   </property>
+
+  <!-- A larger tier below DRAM. The keys of howdah.tier.pmem are the same.
+  <property>
+    <name>howdah.tier.ssd.capacity</name>
+    <value>800g</value>
+  </property>
+
+  <property>
+    <name>howdah.tier.ssd.dirs</name>
+    <value>/mnt/nvme0/howdah,/mnt/nvme1/howdah</value>
+  </property>
+  -->
 </configuration>

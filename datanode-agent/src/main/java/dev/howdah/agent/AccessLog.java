@@ -1,6 +1,5 @@
 package dev.howdah.agent;
 
-import dev.howdah.proto.Access;
 import dev.howdah.proto.Report;
 import java.time.Duration;
 import java.util.Queue;
@@ -20,11 +19,11 @@ final class AccessLog {
   /** A coordinator takes an access to be recent, so an old one would mislead it. */
   private static final long FRESH_NANOS = Duration.ofSeconds(30).toNanos();
 
-  private record Entry(Access access, long endedNanos) {}
-
-  private final Queue<Entry> entries = new MpscArrayQueue<>(CAPACITY);
+  private final Queue<ClientRead> entries = new MpscArrayQueue<>(CAPACITY);
   private final AtomicLong hitBytes = new AtomicLong();
   private final AtomicLong missBytes = new AtomicLong();
+  private final AtomicLong shortCircuitHits = new AtomicLong();
+  private final AtomicLong shortCircuitMisses = new AtomicLong();
   private final AtomicLong dropped = new AtomicLong();
   private final Meters meters;
 
@@ -32,8 +31,7 @@ final class AccessLog {
     this.meters = meters;
   }
 
-  void record(Access access, long bytesFromCopy, long nowNanos) {
-    long bytesFromDisk = access.getReadBytes() - bytesFromCopy;
+  void record(ClientRead read, long bytesFromCopy, long bytesFromDisk) {
     if (bytesFromCopy > 0) {
       hitBytes.addAndGet(bytesFromCopy);
       meters.hitBytes.increment((double) bytesFromCopy);
@@ -42,17 +40,28 @@ final class AccessLog {
       missBytes.addAndGet(bytesFromDisk);
       meters.missBytes.increment((double) bytesFromDisk);
     }
-    if (!entries.offer(new Entry(access, nowNanos))) {
+    add(read);
+  }
+
+  void recordShortCircuit(ClientRead read, boolean hit) {
+    (hit ? shortCircuitHits : shortCircuitMisses).incrementAndGet();
+    (hit ? meters.shortCircuitHits : meters.shortCircuitMisses).increment();
+    add(read);
+  }
+
+  private void add(ClientRead read) {
+    if (!entries.offer(read)) {
       countDrop();
     }
   }
 
+  /** Bytes can be left to report even when their accesses were dropped. */
   boolean isEmpty() {
-    return entries.isEmpty();
+    return entries.isEmpty() && hitBytes.get() == 0 && missBytes.get() == 0;
   }
 
   void expire(long nowNanos) {
-    for (Entry oldest = entries.peek();
+    for (ClientRead oldest = entries.peek();
         oldest != null && nowNanos - oldest.endedNanos() > FRESH_NANOS;
         oldest = entries.peek()) {
       entries.remove();
@@ -65,13 +74,15 @@ final class AccessLog {
     entries.clear();
   }
 
-  void drainTo(Report.Builder report, int mostAccesses) {
+  void drainTo(Report.Builder report, int mostAccesses, Pool pool) {
     for (int count = 0; count < mostAccesses && !entries.isEmpty(); count++) {
-      report.addAccesses(entries.remove().access());
+      report.addAccesses(entries.remove().toAccess(pool));
     }
     report
         .setHitBytes(hitBytes.getAndSet(0))
         .setMissBytes(missBytes.getAndSet(0))
+        .setShortCircuitHits(shortCircuitHits.getAndSet(0))
+        .setShortCircuitMisses(shortCircuitMisses.getAndSet(0))
         .setDroppedAccesses(dropped.getAndSet(0));
   }
 

@@ -1,6 +1,8 @@
 package dev.howdah.agent;
 
 import dev.howdah.agent.tier.FileTier;
+import dev.howdah.agent.tier.SpeedCheck;
+import dev.howdah.agent.tier.Tiers;
 import dev.howdah.base.Coordinators;
 import dev.howdah.base.Faults;
 import dev.howdah.base.Install;
@@ -9,10 +11,9 @@ import dev.howdah.base.SiteKeys;
 import dev.howdah.link.Wire;
 import dev.howdah.proto.Hello;
 import dev.howdah.proto.Loss.Reason;
-import dev.howdah.proto.Tier;
 import java.net.InetSocketAddress;
-import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledExecutorService;
@@ -23,22 +24,18 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Howdah inside one DataNode: its parts, its threads, and what the dataset tells it.
  *
- * <p>The link thread talks to the coordinators and does no I/O on a device; the upkeep, unlink and
- * fill threads do that. The DataNode's own threads call the public methods, none of which throws
- * or, but for {@link #close}, waits.
+ * <p>The link thread talks to the coordinators and does no I/O on a device; the upkeep, unlink,
+ * speed and fill threads do that. The DataNode's own threads call the public methods, none of which
+ * throws or, but for {@link #close}, waits.
  */
 public final class Agent implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(Agent.class);
   private static final Duration TICK = Duration.ofMillis(25);
   private static final Duration PROBE = Duration.ofSeconds(2);
   private static final Duration SWEEP = Duration.ofMinutes(1);
-  private static final Duration ROOM_WAIT = Duration.ofSeconds(3);
   private static final Duration POOL_PATIENCE = Duration.ofMinutes(10);
   private static final Duration CLOSE_WAIT = Duration.ofSeconds(5);
 
@@ -49,7 +46,11 @@ public final class Agent implements AutoCloseable {
   private final ScheduledExecutorService upkeepThread = thread("upkeep");
   private final ScheduledExecutorService unlinkThread = thread("unlink");
   private final ScheduledExecutorService lookupThread = thread("lookup");
+  private final ScheduledExecutorService speedThread = thread("speed");
+  private final List<FileTier> tiers;
   private final Pools pools;
+  private final Directives directives;
+  private final SpeedCheck speedCheck;
   private final ReadPath reads;
   private final Filler filler;
   private final Upkeep upkeep;
@@ -79,13 +80,26 @@ public final class Agent implements AutoCloseable {
   private Agent(Supplier<Configuration> site, Hello hello, Replicas replicas) {
     this.site = site;
     Meters meters = new Meters(metrics.registry());
-    List<FileTier> tiers = tiers(site.get(), hello.getDatanodeUuid(), faults);
+    Configuration keys = site.get();
+    tiers = Tiers.of(keys, hello.getDatanodeUuid(), faults);
     tiers.stream().filter(FileTier::isConfigured).forEach(meters::watch);
     Unlinker unlinker = new Unlinker(unlinkThread, faults);
     pools = new Pools(meters);
-    reads = new ReadPath(pools, replicas, faults);
+    CopyStreams copies = new CopyStreams(replicas, faults);
+    Traffic traffic = new Traffic();
+    Refusals refusals = new Refusals(SiteKeys.SHORT_CIRCUIT_REFUSALS.in(keys));
+    reads = new ReadPath(pools, replicas, copies, traffic, refusals, meters, faults);
+    directives = new Directives(pools, tiers, replicas, faults);
+    boolean checked = SiteKeys.SPEED_CHECK.in(keys) == SiteKeys.Switch.ON;
+    speedCheck =
+        new SpeedCheck(checked ? tiers : List.of(), new DiskSampler(pools, replicas), faults);
     upkeep = new Upkeep(pools, tiers, replicas, unlinker, POOL_PATIENCE, faults);
-    filler = new Filler(replicas, unlinker, ROOM_WAIT, faults);
+    filler =
+        new Filler(
+            tiers,
+            SiteKeys.FILL_RATE.in(keys),
+            new Transfer.Means(replicas, copies, unlinker, traffic),
+            faults);
     Function<Pool, Links.Desk> newDesk =
         pool -> {
           Reporter reporter = new Reporter(pool, tiers);
@@ -95,16 +109,11 @@ public final class Agent implements AutoCloseable {
     links = new Links(hello, pools, newDesk, linkThread, meters);
   }
 
-  private static List<FileTier> tiers(Configuration site, String dataNodeUuid, Faults faults) {
-    long capacityBytes = SiteKeys.DRAM_CAPACITY.in(site);
-    List<Path> folders = SiteKeys.DRAM_FOLDERS.in(site);
-    LOG.info("Howdah's agent starts with {} bytes of DRAM in {}", capacityBytes, folders);
-    return List.of(new FileTier(Tier.TIER_DRAM, capacityBytes, folders, dataNodeUuid, faults));
-  }
-
   private void begin() {
     once(upkeepThread, "recovery", upkeep::recover);
-    every(PROBE, upkeepThread, "probe", () -> upkeep.probe(filler.isBusy()));
+    every(PROBE, upkeepThread, "probe", () -> upkeep.probe(filler::isBusy));
+    every(PROBE, speedThread, "speed", speedCheck::step);
+    every(TICK, linkThread, "watch", () -> tiers.forEach(FileTier::watchDevices));
     every(SWEEP, upkeepThread, "sweep", upkeep::sweep);
     every(TICK, linkThread, "report", links::tick);
     every(SWEEP, lookupThread, "dial", this::dial);
@@ -112,6 +121,10 @@ public final class Agent implements AutoCloseable {
 
   public ReadPath reads() {
     return reads;
+  }
+
+  public Directives directives() {
+    return directives;
   }
 
   /** The DataNode has loaded the pool's replicas. */
@@ -157,10 +170,10 @@ public final class Agent implements AutoCloseable {
   private void stop() throws InterruptedException {
     pools.all().forEach(Pool::detach);
     once(linkThread, "close", links::close);
-    once(upkeepThread, "rank", upkeep::saveRanks);
+    once(upkeepThread, "close", upkeep::close);
     long deadlineNanos = System.nanoTime() + CLOSE_WAIT.toNanos();
-    List<ExecutorService> all =
-        List.of(filler.threads(), linkThread, upkeepThread, unlinkThread, lookupThread);
+    List<ExecutorService> all = new ArrayList<>(filler.threads());
+    all.addAll(List.of(linkThread, upkeepThread, unlinkThread, lookupThread, speedThread));
     try {
       for (ExecutorService threads : all) {
         threads.shutdown();

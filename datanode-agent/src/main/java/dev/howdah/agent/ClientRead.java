@@ -1,57 +1,76 @@
 package dev.howdah.agent;
 
+import dev.howdah.agent.format.Chunks;
+import dev.howdah.agent.format.Layout;
 import dev.howdah.agent.format.ReplicaVersion;
-import dev.howdah.base.Faults;
 import dev.howdah.proto.Access;
 import dev.howdah.proto.Tier;
 import java.util.concurrent.TimeUnit;
 
-/** One client's read of one replica, from its opening until it becomes an access. */
+/**
+ * One client's read of one replica. The reader's thread ends it and logs it; the link thread then
+ * makes an access of it.
+ */
 final class ClientRead {
-  private final Pool pool;
   private final ReplicaVersion replica;
-  private final long chargeBytes;
+  private final long checksumBytes;
   private final long offset;
   private final String client;
-  private final Faults faults;
   private final long openedNanos = System.nanoTime();
+  private long endedNanos;
+  private long bytes;
+  private Tier tier = Tier.TIER_NONE;
+  private boolean shortCircuit;
 
-  ClientRead(
-      Pool pool,
-      ReplicaVersion replica,
-      long chargeBytes,
-      long offset,
-      String client,
-      Faults faults) {
-    this.pool = pool;
+  ClientRead(ReplicaVersion replica, long checksumBytes, long offset, String client) {
     this.replica = replica;
-    this.chargeBytes = chargeBytes;
+    this.checksumBytes = checksumBytes;
     this.offset = offset;
     this.client = client;
-    this.faults = faults;
   }
 
-  /** Never throws. A read that needed the disk for any byte is reported as a miss. */
-  void end(Tier tier, long bytesFromCopy, long bytesFromDisk) {
-    if (bytesFromCopy + bytesFromDisk == 0) {
-      return;
+  /** A read that needed the disk for any byte is reported as a miss. */
+  void end(AccessLog log, Tier source, long bytesFromCopy, long bytesFromDisk, long nowNanos) {
+    bytes = bytesFromCopy + bytesFromDisk;
+    tier = bytesFromDisk == 0 ? source : Tier.TIER_NONE;
+    endedNanos = nowNanos;
+    if (bytes > 0) {
+      log.record(this, bytesFromCopy, bytesFromDisk);
     }
-    try {
-      long nowNanos = System.nanoTime();
-      Access access =
-          Access.newBuilder()
-              .setBlockId(replica.blockId())
-              .setBlockBytes(replica.lengthBytes())
-              .setChargeBytes(chargeBytes)
-              .setOffset(offset)
-              .setReadBytes(bytesFromCopy + bytesFromDisk)
-              .setTier(bytesFromDisk == 0 ? tier : Tier.TIER_NONE)
-              .setClient(client)
-              .setDurationMicros(TimeUnit.NANOSECONDS.toMicros(nowNanos - openedNanos))
-              .build();
-      pool.accesses().record(access, bytesFromCopy, nowNanos);
-    } catch (Throwable e) {
-      faults.report("access", replica, e);
-    }
+  }
+
+  /** The client was handed the replica's files, and what it reads of them is unknown. */
+  void endAsShortCircuit(AccessLog log, Tier source) {
+    bytes = replica.lengthBytes();
+    tier = source;
+    endedNanos = openedNanos;
+    shortCircuit = true;
+    log.recordShortCircuit(this, source != Tier.TIER_NONE);
+  }
+
+  long endedNanos() {
+    return endedNanos;
+  }
+
+  Access toAccess(Pool pool) {
+    long blockBytes = replica.lengthBytes();
+    Copy copy = pool.copies().get(replica.blockId());
+    Chunks held =
+        copy == null || !copy.replica().equals(replica)
+            ? Chunks.none(blockBytes)
+            : copy.header().chunks();
+    Chunks wanted = pool.interest().afterRead(replica.blockId(), blockBytes, offset, bytes, held);
+    return Access.newBuilder()
+        .setBlockId(replica.blockId())
+        .setBlockBytes(blockBytes)
+        .setChargeBytes(Layout.of(replica, checksumBytes).chargeBytes(wanted))
+        .setWantedBytes(wanted.isWhole() ? 0 : wanted.bytes())
+        .setOffset(offset)
+        .setReadBytes(bytes)
+        .setTier(tier)
+        .setClient(client)
+        .setDurationMicros(TimeUnit.NANOSECONDS.toMicros(endedNanos - openedNanos))
+        .setShortCircuit(shortCircuit)
+        .build();
   }
 }

@@ -13,11 +13,13 @@ import java.util.concurrent.atomic.AtomicReference;
 
 /** A finished copy of one version of a replica. Any thread may call, and no call takes a lock. */
 final class Copy {
-  private final CopyHeader header;
   private final Room room;
   private final AtomicReference<Rank> rank;
   private final AtomicBoolean retired = new AtomicBoolean();
+  private volatile CopyHeader header;
   private volatile Rank savedRank;
+  private volatile boolean pinned;
+  private volatile String volume = "";
 
   Copy(CopyHeader header, Rank rank, Room room) {
     this.header = header;
@@ -28,6 +30,28 @@ final class Copy {
 
   CopyHeader header() {
     return header;
+  }
+
+  /** For the fill that has made it grow. */
+  void setHeader(CopyHeader grown) {
+    header = grown;
+  }
+
+  boolean isPinned() {
+    return pinned;
+  }
+
+  void setPinned(boolean isPinned) {
+    pinned = isPinned;
+  }
+
+  /** Where the replica was when it was copied or locked. */
+  String volume() {
+    return volume;
+  }
+
+  void setVolume(String volumeId) {
+    volume = volumeId;
   }
 
   ReplicaVersion replica() {
@@ -56,7 +80,7 @@ final class Copy {
   }
 
   void noteRead(long bytes) {
-    float share = (float) bytes / (float) replica().lengthBytes();
+    float share = (float) bytes / (float) Math.max(bytes, header.chunks().bytes());
     long nowMillis = System.currentTimeMillis();
     rank.updateAndGet(old -> old.afterRead(share, nowMillis));
   }
@@ -69,13 +93,19 @@ final class Copy {
   void saveRank() throws IOException {
     Rank current = rank();
     if (!current.equals(savedRank) && room.hold()) {
-      try (FileChannel file = FileChannel.open(room.file(), StandardOpenOption.WRITE)) {
-        CopyHeader.writeRank(file, current);
-        savedRank = current;
+      try {
+        savedRank = room.device().call(() -> write(current));
       } finally {
         room.release();
       }
     }
+  }
+
+  private Rank write(Rank current) throws IOException {
+    try (FileChannel file = FileChannel.open(room.file(), StandardOpenOption.WRITE)) {
+      CopyHeader.writeRank(file, current);
+    }
+    return current;
   }
 
   dev.howdah.proto.Copy describe() {
@@ -85,7 +115,9 @@ final class Copy {
         .setBlockId(blockId())
         .setGenerationStamp(replica().generationStamp())
         .setTier(room.tier().kind())
-        .setChargeBytes(room.bytes())
+        .setChargeBytes(header.chargeBytes())
+        .setPartial(!header.chunks().isWhole())
+        .setPinned(pinned)
         .setAffinity(current.affinity())
         .setRecentReads(current.readsAt(nowMillis))
         .setIdleMillis(current.idleMillis(nowMillis))

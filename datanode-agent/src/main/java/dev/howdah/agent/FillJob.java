@@ -1,7 +1,11 @@
 package dev.howdah.agent;
 
+import dev.howdah.agent.format.Chunks;
+import dev.howdah.agent.format.Layout;
 import dev.howdah.agent.tier.FileTier;
+import dev.howdah.proto.Fill;
 import dev.howdah.proto.Loss.Reason;
+import java.util.BitSet;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -10,26 +14,64 @@ final class FillJob {
   /** How it ended. */
   sealed interface Outcome {}
 
+  /** The copy is the job's source, if that has grown. */
   record Filled(Copy copy) implements Outcome {}
 
   record Failed(Reason reason) implements Outcome {}
 
-  final String pool;
+  /** The fill stops for a reason that is no fault. */
+  static final class Abandoned extends Exception {
+    private static final long serialVersionUID = 1;
+
+    final Reason reason;
+
+    Abandoned(Reason reason) {
+      super(reason.name(), null, false, false);
+      this.reason = reason;
+    }
+  }
+
+  final Pool pool;
+  final Fill order;
   final long blockId;
   final FileTier tier;
-  final float affinity;
+
+  /** The copy that is to move or grow. */
+  final @Nullable Copy source;
+
   final long orderedNanos = System.nanoTime();
 
   /** A repeated order joins the fill under way, and is owed an answer too. For the link thread. */
-  int orders = 1;
+  int orders;
 
+  private final BitSet wanted;
   private final AtomicReference<@Nullable Reason> cancellation = new AtomicReference<>();
 
-  FillJob(String pool, long blockId, FileTier tier, float affinity) {
+  /** For the link thread. */
+  FillJob(Pool pool, Fill order, FileTier tier, @Nullable Copy source) {
     this.pool = pool;
-    this.blockId = blockId;
+    this.order = order;
+    blockId = order.getBlockId();
     this.tier = tier;
-    this.affinity = affinity;
+    this.source = source;
+    wanted = pool.interest().wanted(blockId);
+  }
+
+  /** What the copy is to have: all that the source has, and the wanted as far as the plan goes. */
+  Chunks chunks(Layout layout) {
+    Chunks all = Chunks.all(layout.dataBytes());
+    long plannedBytes = order.getChargeBytes();
+    if (order.getWhole() || plannedBytes == 0 || plannedBytes >= layout.chargeBytes(all)) {
+      return all;
+    }
+    Chunks none = Chunks.none(layout.dataBytes());
+    return (source == null ? none : source.header().chunks())
+        .plusAsManyAsFit(
+            Chunks.of(layout.dataBytes(), wanted), plannedBytes - layout.chargeBytes(none));
+  }
+
+  boolean grows() {
+    return source != null && source.room().tier().equals(tier);
   }
 
   void cancel(Reason reason) {
@@ -40,8 +82,15 @@ final class FillJob {
     return cancellation.get();
   }
 
+  void checkWanted() throws Abandoned {
+    Reason reason = cancellation.get();
+    if (reason != null) {
+      throw new Abandoned(reason);
+    }
+  }
+
   @Override
   public String toString() {
-    return pool + ":blk_" + blockId;
+    return pool.id() + ":blk_" + blockId;
   }
 }

@@ -1,23 +1,26 @@
 package dev.howdah.agent;
 
+import dev.howdah.agent.format.Chunks;
 import dev.howdah.agent.format.Region;
 import dev.howdah.agent.format.RegionReader;
 import dev.howdah.agent.hadoop.SenderStream;
 import dev.howdah.agent.tier.Room;
 import java.io.EOFException;
 import java.io.FileInputStream;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.WritableByteChannel;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One region of a copy, checked as it is read. At the first doubt it carries on from the same byte
- * of the replica on disk, and the reader notices nothing.
+ * of the replica on disk, and the reader notices nothing. Chunks that the copy lacks come from
+ * there too.
  */
 final class HitStream extends SenderStream {
   /** The read that the stream is part of. */
@@ -30,27 +33,48 @@ final class HitStream extends SenderStream {
     void onEnd(long bytesFromCopy, long bytesFromDisk);
   }
 
+  private final FileInputStream file;
   private final Room room;
   private final Region region;
+  private final Chunks held;
   private final Buffers buffers;
   private final Owner owner;
   private @Nullable ByteBuffer buffer;
   private @Nullable RegionReader reader;
   private @Nullable InputStream disk;
+  private long diskOffset;
+
+  /** Until this is done, the device has the file and the buffer. */
+  private CompletableFuture<Boolean> lastLoad = CompletableFuture.completedFuture(true);
+
   private boolean doubted;
   private long offset;
   private long bytesFromCopy;
   private long bytesFromDisk;
 
-  /** If this returns, the stream has taken over the caller's hold on the room. */
-  HitStream(Room room, Region region, long offset, Buffers buffers, Owner owner)
-      throws FileNotFoundException {
-    super(room.file().toFile());
+  /** If this returns, the stream has taken over the open file and the caller's hold on the room. */
+  HitStream(
+      FileInputStream file,
+      Room room,
+      Region region,
+      Chunks held,
+      long offset,
+      Buffers buffers,
+      Owner owner)
+      throws IOException {
+    super(file.getFD());
+    this.file = file;
+    this.held = held;
     this.room = room;
     this.region = region;
     this.offset = offset;
     this.buffers = buffers;
     this.owner = owner;
+  }
+
+  /** Opens the replica before it is needed. */
+  void openDisk() throws IOException {
+    disk(offset);
   }
 
   @Override
@@ -77,7 +101,10 @@ final class HitStream extends SenderStream {
       checked.get(into, start, read);
       bytesFromCopy += read;
     } else {
-      read = disk(offset).read(into, start, (int) Math.min(count, region.lengthBytes() - offset));
+      InputStream replica = disk(offset);
+      replica.skipNBytes(offset - diskOffset);
+      read = replica.read(into, start, (int) onDisk(offset, count));
+      diskOffset = offset + Math.max(0, read);
       bytesFromDisk += Math.max(0, read);
     }
     offset += Math.max(0, read);
@@ -87,9 +114,6 @@ final class HitStream extends SenderStream {
   @Override
   public long skip(long count) throws IOException {
     long skipped = Math.max(0, Math.min(count, region.lengthBytes() - offset));
-    if (disk != null) {
-      disk.skipNBytes(skipped);
-    }
     offset += skipped;
     return skipped;
   }
@@ -108,7 +132,7 @@ final class HitStream extends SenderStream {
     if (!(disk(from) instanceof FileInputStream replica)) {
       throw new IOException("the replica has moved to the stock cache during the read");
     }
-    long sent = replica.getChannel().transferTo(from, count, target);
+    long sent = replica.getChannel().transferTo(from, onDisk(from, count), target);
     if (sent == 0 && from >= replica.getChannel().size()) {
       // The sender would otherwise go by the copy's length, and try for ever.
       throw new EOFException("the replica on disk ends before byte " + from);
@@ -117,21 +141,29 @@ final class HitStream extends SenderStream {
     return sent;
   }
 
-  /** Returns null once the copy is in doubt. */
+  /** How many of these bytes to take from the disk. */
+  private long onDisk(long from, long count) {
+    return Math.min(count, (doubted ? region.lengthBytes() : held.runEnd(from)) - from);
+  }
+
+  /** Returns null for a chunk that the copy lacks, and once the copy or its device is in doubt. */
   private @Nullable ByteBuffer checked(long from, long neededBytes, long mostBytes)
       throws IOException {
     if (isClosed()) {
       throw new ClosedChannelException();
     }
-    if (doubted) {
+    doubted |= !room.device().serves();
+    if (doubted || !held.has(from)) {
       return null;
     }
     try {
       if (reader == null) {
         buffer = buffers.borrow();
-        reader = new RegionReader(rawChannel(), region, buffer);
+        reader = new RegionReader(file.getChannel(), region, held, buffer);
       }
-      return reader.read(from, neededBytes, mostBytes);
+      RegionReader ready = reader;
+      lastLoad = new CompletableFuture<>();
+      return room.device().call(() -> ready.read(from, neededBytes, mostBytes), lastLoad);
     } catch (ClosedChannelException interrupted) {
       throw interrupted; // The DataNode is ending this read; the copy is not at fault.
     } catch (Throwable e) {
@@ -144,16 +176,26 @@ final class HitStream extends SenderStream {
   private InputStream disk(long from) throws IOException {
     if (disk == null) {
       disk = owner.openDisk(from);
+      diskOffset = from;
     }
     return disk;
   }
 
   @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for a device that hangs.
+  protected void closeDescriptor() {
+    lastLoad.thenRun(
+        () -> {
+          IOUtils.closeStream(file);
+          room.release();
+          if (buffer != null) {
+            buffers.giveBack(buffer);
+          }
+        });
+  }
+
+  @Override
   protected void onClosed() throws IOException {
-    room.release();
-    if (buffer != null) {
-      buffers.giveBack(buffer);
-    }
     owner.onEnd(bytesFromCopy, bytesFromDisk);
     if (disk != null) {
       disk.close();

@@ -3,6 +3,7 @@ package dev.howdah.agent;
 import dev.howdah.agent.tier.FileTier;
 import dev.howdah.proto.Loss.Reason;
 import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Locale;
@@ -14,6 +15,9 @@ final class Meters {
   final Counter droppedAccesses;
   final Counter filledBytes;
   final Counter ignoredCommands;
+  final Counter shortCircuitHits;
+  final Counter shortCircuitMisses;
+  final Counter shortCircuitRefusals;
 
   private final MeterRegistry registry;
 
@@ -24,6 +28,10 @@ final class Meters {
     droppedAccesses = registry.counter("howdah.agent.accesses.dropped");
     filledBytes = registry.counter("howdah.agent.filled.bytes");
     ignoredCommands = registry.counter("howdah.agent.commands.ignored");
+    String shortCircuit = "howdah.agent.short.circuit";
+    shortCircuitHits = registry.counter(shortCircuit, "outcome", "hit");
+    shortCircuitMisses = registry.counter(shortCircuit, "outcome", "miss");
+    shortCircuitRefusals = registry.counter(shortCircuit, "outcome", "refused");
   }
 
   void watch(FileTier tier) {
@@ -32,6 +40,12 @@ final class Meters {
         .tag("tier", name)
         .register(registry);
     Gauge.builder("howdah.tier.used.bytes", tier::usedBytes).tag("tier", name).register(registry);
+    Gauge.builder("howdah.tier.pinned.bytes", tier::pinnedBytes)
+        .tag("tier", name)
+        .register(registry);
+    FunctionCounter.builder("howdah.tier.written.bytes", tier, each -> (double) each.writtenBytes())
+        .tag("tier", name)
+        .register(registry);
     Gauge.builder("howdah.tier.admits", () -> tier.admits() ? 1 : 0)
         .tag("tier", name)
         .register(registry);

@@ -1,6 +1,7 @@
 package dev.howdah.agent;
 
 import dev.howdah.agent.format.DamagedException;
+import dev.howdah.agent.tier.FileTier;
 import dev.howdah.proto.Loss.Reason;
 import dev.howdah.proto.Mode;
 import java.time.Duration;
@@ -22,6 +23,8 @@ final class Pool {
 
   private final String id;
   private final AccessLog accesses;
+  private final Interest interest = new Interest();
+  private final Pins pins = new Pins();
   private final Map<Long, Copy> copies = new ConcurrentHashMap<>();
   private final Map<Long, FillJob> fills = new ConcurrentHashMap<>();
 
@@ -48,6 +51,15 @@ final class Pool {
 
   AccessLog accesses() {
     return accesses;
+  }
+
+  /** For the link thread. */
+  Interest interest() {
+    return interest;
+  }
+
+  Pins pins() {
+    return pins;
   }
 
   Map<Long, Copy> copies() {
@@ -97,13 +109,27 @@ final class Pool {
   }
 
   @Nullable Copy servable(long blockId) {
-    Copy copy = mode == Mode.MODE_ACTIVE && isReady() ? copies.get(blockId) : null;
+    return mode == Mode.MODE_ACTIVE && isReady() ? live(blockId) : null;
+  }
+
+  @Nullable Copy live(long blockId) {
+    Copy copy = copies.get(blockId);
     return copy == null || copy.isRetired() ? null : copy;
+  }
+
+  boolean isMovingOutOf(FileTier tier) {
+    return fills.values().stream()
+        .anyMatch(
+            fill -> fill.source != null && !fill.grows() && fill.source.room().tier().equals(tier));
   }
 
   /** Whether the copy is of the live replica. If not, it is retired. */
   boolean validate(Copy copy, Replicas replicas) {
-    boolean current = replicas.isCurrent(copy.replica());
+    // A replica that moves to another volume leaves its locked pages behind.
+    boolean current =
+        replicas.isCurrent(copy.replica())
+            && (!copy.header().isLocked()
+                || copy.volume().equals(replicas.volumeOf(id, copy.blockId())));
     if (!current && attached) { // A detached pool's replicas only seem to be gone.
       retire(copy, Reason.REASON_STALE);
     }

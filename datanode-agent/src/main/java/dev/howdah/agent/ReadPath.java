@@ -1,18 +1,16 @@
 package dev.howdah.agent;
 
 import dev.howdah.agent.format.CopyHeader;
-import dev.howdah.agent.format.Layout;
-import dev.howdah.agent.format.Region;
 import dev.howdah.agent.format.ReplicaVersion;
 import dev.howdah.agent.hadoop.ClientThread;
 import dev.howdah.base.Faults;
 import dev.howdah.proto.Mode;
+import dev.howdah.proto.Tier;
 import java.io.FileInputStream;
-import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.LengthInputStream;
-import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,31 +28,59 @@ public final class ReadPath {
 
   private final Pools pools;
   private final Replicas replicas;
+  private final CopyStreams copies;
+  private final Traffic traffic;
+  private final Refusals refusals;
+  private final Meters meters;
   private final Faults faults;
-  private final Buffers buffers = new Buffers();
 
-  ReadPath(Pools pools, Replicas replicas, Faults faults) {
+  ReadPath(
+      Pools pools,
+      Replicas replicas,
+      CopyStreams copies,
+      Traffic traffic,
+      Refusals refusals,
+      Meters meters,
+      Faults faults) {
     this.pools = pools;
     this.replicas = replicas;
+    this.copies = copies;
+    this.traffic = traffic;
+    this.refusals = refusals;
+    this.meters = meters;
     this.faults = faults;
   }
 
-  /** The block's data from a copy, or null if it must come from disk. */
+  /** The block's data from a copy's file, or null if it must come from the replica. */
   public @Nullable InputStream dataFromCopy(ExtendedBlock block, long offset) {
     try {
-      Hit hit = hit(block);
-      return hit == null ? null : hit.openData(offset);
+      Pool pool = pools.find(block.getBlockPoolId());
+      Copy copy = pool == null ? null : pool.servable(block.getBlockId());
+      String client = copy == null ? null : ClientThread.clientName();
+      if (pool == null || copy == null || client == null || !isFileOf(block, pool, copy)) {
+        return null;
+      }
+      ClientRead read =
+          new ClientRead(copy.replica(), copy.header().layout().checksumBytes(), offset, client);
+      return copies.data(
+          pool, copy, offset, (fromCopy, fromDisk) -> end(read, pool, copy, fromCopy, fromDisk));
     } catch (Throwable e) {
       faults.report("read-path", block, e);
       return null;
     }
   }
 
-  /** The block's meta file from a copy, or null if it must come from disk. */
+  /** The block's meta file from a copy's file, or null if it must come from the replica. */
   public @Nullable LengthInputStream metaFromCopy(ExtendedBlock block) {
     try {
-      Hit hit = hit(block);
-      return hit == null ? null : hit.openMeta();
+      Pool pool = pools.find(block.getBlockPoolId());
+      Copy copy = pool == null ? null : pool.servable(block.getBlockId());
+      return pool != null
+              && copy != null
+              && ClientThread.clientName() != null
+              && isFileOf(block, pool, copy)
+          ? copies.meta(pool, copy)
+          : null;
     } catch (Throwable e) {
       faults.report("read-path", block, e);
       return null;
@@ -66,34 +92,102 @@ public final class ReadPath {
     OPENED_META.set(new OpenedMeta(block.getBlockId(), block.getGenerationStamp(), lengthBytes));
   }
 
-  /** The stream to use for one that the stock dataset opened: counted, if a client reads it. */
+  /**
+   * The stream to use for one that the stock dataset opened: counted, if a client reads it. What it
+   * reads of a locked copy's pages is a hit.
+   */
   public InputStream dataFromDisk(ExtendedBlock block, long offset, InputStream disk) {
     try {
       String client = ClientThread.clientName();
       Pool pool = pools.find(block.getBlockPoolId());
-      if (client == null
-          || pool == null
-          || pool.mode() == Mode.MODE_DISABLED
-          || !(disk instanceof FileInputStream file)) {
+      if (client == null || pool == null || !(disk instanceof FileInputStream file)) {
         return disk;
       }
-      ReplicaVersion replica = replicas.cacheable(pool.id(), block.getBlockId());
-      long checksumBytes = replica == null ? -1 : metaBytes(replica) - CopyHeader.META_HEADER_BYTES;
-      if (replica == null || checksumBytes < 0) {
+      ClientRead read = begin(pool, block, offset, client);
+      if (read == null) {
         return disk;
       }
-      long chargeBytes = Layout.of(replica, checksumBytes).chargeBytes();
-      return new MissStream(
-          file, new ClientRead(pool, replica, chargeBytes, offset, client, faults));
+      Copy copy = pool.servable(block.getBlockId());
+      Copy locked =
+          copy != null && copy.header().isLocked() && isOf(block, pool, copy) ? copy : null;
+      return new ReplicaStream(
+          file,
+          locked != null && locked.header().chunks().isWhole()
+              ? new Traffic.Volume() // It keeps no disk busy.
+              : traffic.of(replicas.volumeOf(pool.id(), block.getBlockId())),
+          bytes ->
+              faults.contain(
+                  "access", block, () -> endOnReplica(read, pool, locked, offset, bytes)));
     } catch (Throwable e) {
       faults.report("read-path", block, e);
       return disk;
     }
   }
 
+  /**
+   * Takes note that a local client asks for the replica's descriptors. A copy's are never handed
+   * out, since nobody would check its bytes.
+   *
+   * @param clients all who hold or ask for this block's descriptors
+   * @return false to refuse, so that the client comes back over TCP for a checked hit
+   */
+  public boolean allowsShortCircuit(ExtendedBlock block, List<String> clients) {
+    try {
+      Pool pool = pools.find(block.getBlockPoolId());
+      if (pool == null) {
+        return true;
+      }
+      Copy copy = pool.servable(block.getBlockId());
+      Tier source = Tier.TIER_NONE;
+      if (copy != null && copy.header().chunks().isWhole() && isOf(block, pool, copy)) {
+        if (copy.header().isLocked()) {
+          source = copy.room().tier().kind();
+        } else if (copy.room().device().serves() && refusals.take(clients, System.nanoTime())) {
+          meters.shortCircuitRefusals.increment();
+          return false;
+        }
+        copy.noteRead(copy.replica().lengthBytes());
+      }
+      String client = clients.size() == 1 ? ClientThread.shortened(clients.get(0)) : "";
+      ClientRead read = begin(pool, block, 0, client);
+      if (read != null) {
+        read.endAsShortCircuit(pool.accesses(), source);
+      }
+    } catch (Throwable e) {
+      faults.report("read-path", block, e);
+    }
+    return true;
+  }
+
+  /** Null for a read that is not reported. */
+  private @Nullable ClientRead begin(Pool pool, ExtendedBlock block, long offset, String client) {
+    ReplicaVersion replica =
+        pool.mode() == Mode.MODE_DISABLED
+            ? null
+            : replicas.cacheable(pool.id(), block.getBlockId());
+    long checksumBytes = replica == null ? -1 : metaBytes(replica) - CopyHeader.META_HEADER_BYTES;
+    return replica == null || checksumBytes < 0
+        ? null
+        : new ClientRead(replica, checksumBytes, offset, client);
+  }
+
+  private static void end(
+      ClientRead read, Pool pool, @Nullable Copy copy, long bytesFromCopy, long bytesFromDisk) {
+    if (copy != null && bytesFromCopy + bytesFromDisk > 0) {
+      copy.noteRead(bytesFromCopy + bytesFromDisk);
+    }
+    Tier tier = copy == null ? Tier.TIER_NONE : copy.room().tier().kind();
+    read.end(pool.accesses(), tier, bytesFromCopy, bytesFromDisk, System.nanoTime());
+  }
+
+  private static void endOnReplica(
+      ClientRead read, Pool pool, @Nullable Copy locked, long offset, long bytes) {
+    long held = locked == null ? 0 : locked.header().chunks().bytesWithin(offset, offset + bytes);
+    end(read, pool, locked, held, bytes - held);
+  }
+
   private long metaBytes(ReplicaVersion replica) {
     OpenedMeta opened = OPENED_META.get();
-    OPENED_META.remove();
     return opened != null
             && opened.blockId() == replica.blockId()
             && opened.generationStamp() == replica.generationStamp()
@@ -101,92 +195,12 @@ public final class ReadPath {
         : replicas.metaBytes(replica);
   }
 
-  private @Nullable Hit hit(ExtendedBlock block) {
-    Pool pool = pools.find(block.getBlockPoolId());
-    Copy copy = pool == null ? null : pool.servable(block.getBlockId());
-    if (pool == null || copy == null) {
-      return null;
-    }
-    String client = ClientThread.clientName();
-    return client != null
-            && pool.validate(copy, replicas)
-            && copy.replica().generationStamp() == block.getGenerationStamp()
-        ? new Hit(pool, copy, client)
-        : null;
+  private boolean isFileOf(ExtendedBlock block, Pool pool, Copy copy) {
+    return !copy.header().isLocked() && isOf(block, pool, copy);
   }
 
-  /** One opening of a copy, for its data or for its checksums. */
-  private final class Hit implements HitStream.Owner {
-    private final Pool pool;
-    private final Copy copy;
-    private final String client;
-
-    /** Null for the checksums, whose bytes are not counted. */
-    private @Nullable ClientRead read;
-
-    Hit(Pool pool, Copy copy, String client) {
-      this.pool = pool;
-      this.copy = copy;
-      this.client = client;
-    }
-
-    @Nullable InputStream openData(long offset) {
-      read = new ClientRead(pool, copy.replica(), copy.room().bytes(), offset, client, faults);
-      return open(copy.header().data(), offset);
-    }
-
-    @Nullable LengthInputStream openMeta() {
-      byte[] header = copy.header().metaHeader();
-      Region region = copy.header().checksums();
-      InputStream checksums = open(region, 0);
-      return checksums == null
-          ? null
-          : new LengthInputStream(
-              new MetaStream(header, checksums), header.length + region.lengthBytes());
-    }
-
-    private @Nullable InputStream open(Region region, long offset) {
-      if (!copy.room().hold()) {
-        return null;
-      }
-      try {
-        return new HitStream(copy.room(), region, offset, buffers, this);
-      } catch (Throwable e) {
-        copy.room().release();
-        onDoubt(e);
-        return null;
-      }
-    }
-
-    @Override
-    public InputStream openDisk(long offset) throws IOException {
-      if (read != null) {
-        return replicas.openData(copy.replica(), offset);
-      }
-      InputStream meta = replicas.openMeta(copy.replica());
-      try {
-        meta.skipNBytes(CopyHeader.META_HEADER_BYTES + offset);
-        return meta;
-      } catch (IOException e) {
-        IOUtils.closeStream(meta);
-        throw e;
-      }
-    }
-
-    @Override
-    public void onDoubt(Throwable cause) {
-      // A copy that was evicted just before it was opened is no fault.
-      if (pool.retire(copy, Pool.reasonFor(cause))) {
-        faults.report("copy-read", copy, cause);
-      }
-    }
-
-    @Override
-    public void onEnd(long bytesFromCopy, long bytesFromDisk) {
-      if (read != null && bytesFromCopy + bytesFromDisk > 0) {
-        copy.noteRead(bytesFromCopy + bytesFromDisk);
-        read.end(copy.room().tier().kind(), bytesFromCopy, bytesFromDisk);
-      }
-    }
+  private boolean isOf(ExtendedBlock block, Pool pool, Copy copy) {
+    return pool.validate(copy, replicas)
+        && copy.replica().generationStamp() == block.getGenerationStamp();
   }
 }

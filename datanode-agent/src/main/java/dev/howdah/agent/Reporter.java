@@ -123,7 +123,7 @@ final class Reporter {
       report.addChanges(changes.remove());
     }
     // An access must not overtake the change that explains it.
-    pool.accesses().drainTo(report, changes.isEmpty() ? ACCESSES_PER_REPORT : 0);
+    pool.accesses().drainTo(report, changes.isEmpty() ? ACCESSES_PER_REPORT : 0, pool);
     return report;
   }
 

@@ -27,6 +27,7 @@ final class Steward {
   private final Unlinker unlinker;
   private final Meters meters;
   private final Consumer<Change> changes;
+  private final Pinner pinner;
   private final Queue<Ended> ended = new ConcurrentLinkedQueue<>();
 
   Steward(
@@ -42,6 +43,7 @@ final class Steward {
     this.unlinker = unlinker;
     this.meters = meters;
     this.changes = changes;
+    pinner = new Pinner(pool, tiers, this::submit, this::succeed);
   }
 
   void setMode(Mode mode) {
@@ -54,7 +56,9 @@ final class Steward {
   }
 
   void obey(Orders orders) {
-    orders.getEvictList().forEach(blockId -> pool.drop(blockId, Reason.REASON_EVICTED));
+    orders.getEvictList().stream()
+        .filter(blockId -> !pinner.protects(blockId))
+        .forEach(blockId -> pool.drop(blockId, Reason.REASON_EVICTED));
     settle();
     orders.getFillList().forEach(this::start);
   }
@@ -68,9 +72,17 @@ final class Steward {
     for (Ended next = ended.poll(); next != null; next = ended.poll()) {
       finish(next.job(), next.outcome());
     }
+    if (tiers.stream().anyMatch(FileTier::isHung)) {
+      // Their threads may never come back, and the coordinator must not go on counting on them.
+      List.copyOf(pool.fills().values()).stream()
+          .filter(job -> job.tier.isHung())
+          .forEach(job -> abandon(job, Reason.REASON_IO_ERROR));
+    }
+    pinner.advance();
     for (Pool.Retirement next = pool.nextRetirement(); next != null; next = pool.nextRetirement()) {
       Copy copy = next.copy();
       unlinker.unlinkSoon(copy.room());
+      pinner.onGone(copy);
       meters.copyRemoved(next.reason());
       if (pool.copies().remove(copy.blockId(), copy)) {
         changes.accept(Change.newBuilder().setRemoved(loss(copy.blockId(), next.reason())).build());
@@ -81,51 +93,87 @@ final class Steward {
   private void start(Fill order) {
     long blockId = order.getBlockId();
     Optional<FileTier> tier =
-        tiers.stream().filter(each -> each.kind() == order.getTier()).findAny();
-    Copy copy = pool.copies().get(blockId);
+        tiers.stream()
+            .filter(each -> each.kind() == order.getTier() && each.isConfigured())
+            .findAny();
+    Copy copy = pool.live(blockId);
     FillJob underWay = pool.fills().get(blockId);
-    if (pool.mode() != Mode.MODE_ACTIVE) {
-      fail(blockId, Reason.REASON_EVICTED);
-    } else if (!pool.isReady()) {
-      fail(blockId, Reason.REASON_BUSY);
-    } else if (copy != null) {
+    if (underWay != null && underWay.cancellation() != null) {
+      abandon(underWay, Reason.REASON_EVICTED); // Its failure comes before its successor's outcome.
+      underWay = null;
+    }
+    if (!pool.isReady()) {
+      fail(blockId, Reason.REASON_BUSY); // The contents will follow.
+    } else if (underWay != null) {
+      underWay.orders++;
+    } else if (copy != null && (copy.isPinned() || isAsOrdered(copy, order))) {
       copy.setAffinity(order.getAffinity());
       succeed(copy);
-    } else if (underWay != null && underWay.cancellation() == null) {
-      underWay.orders++;
-    } else if (tier.isEmpty() || !tier.get().isConfigured()) {
-      fail(blockId, Reason.REASON_NO_ROOM);
+    } else if (pool.mode() != Mode.MODE_ACTIVE || tier.isEmpty()) {
+      Reason reason =
+          pool.mode() == Mode.MODE_ACTIVE ? Reason.REASON_NO_ROOM : Reason.REASON_EVICTED;
+      pool.drop(blockId, reason);
+      fail(blockId, reason);
     } else {
-      if (underWay != null) { // Its failure must be reported before its successor's outcome.
-        fail(underWay, Objects.requireNonNull(underWay.cancellation()));
-      }
-      FillJob job = new FillJob(pool.id(), blockId, tier.get(), order.getAffinity());
-      pool.fills().put(blockId, job);
-      filler.submit(job, outcome -> ended.add(new Ended(job, outcome)));
+      FillJob job = new FillJob(pool, order, tier.get(), pool.live(blockId));
+      job.orders = 1;
+      submit(job);
     }
+  }
+
+  private static boolean isAsOrdered(Copy copy, Fill order) {
+    return copy.room().tier().kind() == order.getTier() && copy.header().chunks().isWhole();
+  }
+
+  private void submit(FillJob job) {
+    pool.fills().put(job.blockId, job);
+    filler.submit(job, outcome -> ended.add(new Ended(job, outcome)));
   }
 
   private void finish(FillJob job, FillJob.Outcome outcome) {
-    Reason cancellation = job.cancellation();
     if (outcome instanceof FillJob.Failed failed) {
-      fail(job, cancellation != null ? cancellation : failed.reason());
+      abandon(job, failed.reason());
     } else if (outcome instanceof FillJob.Filled filled) {
-      if (cancellation != null) {
-        unlinker.unlinkSoon(filled.copy().room());
-        fail(job, cancellation);
+      Copy copy = filled.copy();
+      if (job.cancellation() == null && !copy.isRetired()) {
+        publish(job, copy);
       } else {
-        publish(job, filled.copy());
+        if (!job.grows()) {
+          unlinker.unlinkSoon(copy.room());
+        }
+        abandon(job, Reason.REASON_STALE);
       }
     }
-    pool.fills().remove(job.blockId, job);
+  }
+
+  /** Answers for a fill that will come to nothing. Its thread may still be at work. */
+  private void abandon(FillJob job, Reason otherwise) {
+    job.cancel(otherwise);
+    Reason reason = Objects.requireNonNull(job.cancellation());
+    if (pool.fills().remove(job.blockId, job)) {
+      if (job.source != null) {
+        pool.retire(job.source, reason);
+      }
+      pinner.onEnded(job, null);
+      for (int order = 0; order < job.orders; order++) {
+        fail(job.blockId, reason);
+      }
+    }
   }
 
   private void publish(FillJob job, Copy copy) {
-    pool.copies().put(job.blockId, copy);
-    meters.filledBytes.increment((double) copy.replica().lengthBytes());
-    for (; job.orders > 0; job.orders--) {
+    Copy moved = pool.copies().put(job.blockId, copy);
+    if (moved != null && !moved.equals(copy) && moved.retire()) {
+      unlinker.unlinkSoon(moved.room());
+    }
+    if (!job.grows()) {
+      meters.filledBytes.increment((double) copy.header().chunks().bytes());
+    }
+    pinner.onEnded(job, copy);
+    for (int order = 0; order < Math.max(1, job.orders); order++) { // A pin is told unasked.
       succeed(copy);
     }
+    pool.fills().remove(job.blockId, job);
     Reason lateCancellation = job.cancellation();
     if (lateCancellation != null) {
       pool.retire(copy, lateCancellation);
@@ -134,12 +182,6 @@ final class Steward {
 
   private void succeed(Copy copy) {
     changes.accept(Change.newBuilder().setFilled(copy.describe()).build());
-  }
-
-  private void fail(FillJob job, Reason reason) {
-    for (; job.orders > 0; job.orders--) {
-      fail(job.blockId, reason);
-    }
   }
 
   private void fail(long blockId, Reason reason) {

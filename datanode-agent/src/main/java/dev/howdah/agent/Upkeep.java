@@ -1,15 +1,18 @@
 package dev.howdah.agent;
 
+import dev.howdah.agent.format.CopyHeader;
 import dev.howdah.agent.format.DamagedException;
 import dev.howdah.agent.tier.FileTier;
+import dev.howdah.agent.tier.StalledException;
 import dev.howdah.base.Faults;
 import dev.howdah.proto.Loss.Reason;
+import dev.howdah.proto.Tier;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -20,12 +23,16 @@ import org.slf4j.LoggerFactory;
 final class Upkeep {
   private static final Logger LOG = LoggerFactory.getLogger(Upkeep.class);
 
+  /** A rank costs a page of flash, so a tier that wears out has them saved less often. */
+  private static final int SWEEPS_PER_LASTING_SAVE = 60;
+
   private final Pools pools;
   private final List<FileTier> tiers;
   private final Replicas replicas;
   private final Unlinker unlinker;
   private final Duration poolPatience;
   private final Faults faults;
+  private long sweeps;
 
   Upkeep(
       Pools pools,
@@ -45,14 +52,10 @@ final class Upkeep {
   /** Takes in the copies from before this start. None is served until its pool is admitted. */
   void recover() {
     for (FileTier tier : tiers) {
-      List<FileTier.Survivor> survivors = new ArrayList<>(tier.recover());
-      // A crash can leave two copies of a block, of which only the newer can be current.
-      survivors.sort(Comparator.comparingLong(each -> -each.header().replica().generationStamp()));
+      List<FileTier.Survivor> survivors = tier.recover();
       for (FileTier.Survivor survivor : survivors) {
         Copy copy = new Copy(survivor.header(), survivor.rank(), survivor.room());
-        if (pools.named(copy.replica().pool()).copies().putIfAbsent(copy.blockId(), copy) != null) {
-          unlinker.unlinkNow(copy.room());
-        }
+        pools.named(copy.replica().pool()).copies().merge(copy.blockId(), copy, this::keepNewer);
       }
       if (!survivors.isEmpty()) {
         LOG.info("Howdah found {} copies in its {}", survivors.size(), tier.kind());
@@ -60,15 +63,55 @@ final class Upkeep {
     }
   }
 
+  /** A crash can leave two copies of a block. Of two equal ones, the faster tier's stays. */
+  private Copy keepNewer(Copy first, Copy second) {
+    boolean newer = second.replica().generationStamp() > first.replica().generationStamp();
+    unlinker.unlinkNow((newer ? first : second).room());
+    return newer ? second : first;
+  }
+
   /** Brings into service a pool whose replicas the DataNode has loaded. */
   void admit(Pool pool) {
+    List<Copy> unlocked =
+        pool.copies().values().stream()
+            .filter(copy -> copy.header().isLocked() && copy.volume().isEmpty())
+            .toList();
+    unlocked.forEach(copy -> copy.setVolume(replicas.volumeOf(pool.id(), copy.blockId())));
     pool.copies().values().forEach(copy -> pool.validate(copy, replicas));
     divide();
+    unlocked.forEach(copy -> lockAgain(pool, copy));
     pool.markRecovered();
   }
 
-  void probe(boolean writing) {
-    tiers.forEach(tier -> tier.probe(writing));
+  private void lockAgain(Pool pool, Copy copy) {
+    if (!copy.room().tier().locks()) {
+      pool.retire(copy, Reason.REASON_NO_ROOM);
+    } else if (!copy.isRetired()
+        && !faults.contain(
+            "lock",
+            copy,
+            () ->
+                Locking.lock(
+                    replicas,
+                    copy.room(),
+                    copy.header(),
+                    copy.header().chunks(),
+                    /* withMeta= */ true))) {
+      pool.retire(copy, Reason.REASON_IO_ERROR);
+    }
+  }
+
+  /** Saves what the next start needs, and gives locked memory back. */
+  void close() {
+    tiers.forEach(FileTier::saveBudget);
+    saveRanks(/* everywhere= */ true);
+    pools
+        .all()
+        .forEach(pool -> pool.copies().values().forEach(copy -> copy.room().locks().release()));
+  }
+
+  void probe(Predicate<FileTier> writing) {
+    tiers.forEach(tier -> tier.probe(writing.test(tier)));
     unlinker.retry();
   }
 
@@ -85,14 +128,16 @@ final class Upkeep {
       }
     }
     divide();
-    saveRanks();
+    saveRanks(/* everywhere= */ ++sweeps % SWEEPS_PER_LASTING_SAVE == 0);
   }
 
-  void saveRanks() {
+  private void saveRanks(boolean everywhere) {
     for (Pool pool : pools.all()) {
       for (Copy copy : pool.copies().values()) {
         try {
-          copy.saveRank();
+          if (everywhere || copy.room().tier().kind() == Tier.TIER_DRAM) {
+            copy.saveRank();
+          }
         } catch (IOException e) {
           if (!copy.isRetired()) {
             faults.report("rank", copy, e);
@@ -103,10 +148,17 @@ final class Upkeep {
   }
 
   private void checkFile(Pool pool, Copy copy) {
+    CopyHeader header = copy.header();
     try {
-      if (Files.size(copy.room().file()) != copy.header().layout().fileBytes()) {
+      long bytes = copy.room().device().call(() -> Files.size(copy.room().file()));
+      // In this order: a copy that is growing gets its new header before its fill ends.
+      if (!pool.fills().containsKey(copy.blockId())
+          && header.equals(copy.header())
+          && bytes != header.fileBytes()) {
         throw new DamagedException("the copy's length has changed");
       }
+    } catch (StalledException e) {
+      faults.report("sweep", copy, e);
     } catch (IOException e) {
       if (pool.retire(copy, Pool.reasonFor(e))) {
         faults.report("sweep", copy, e);
@@ -142,7 +194,13 @@ final class Upkeep {
     long nowMillis = System.currentTimeMillis();
     List<Ranked> bestFirst =
         held.stream()
-            .map(copy -> new Ranked(copy, copy.rank().goodnessAt(nowMillis)))
+            .map(
+                copy ->
+                    new Ranked(
+                        copy,
+                        copy.isPinned()
+                            ? Double.POSITIVE_INFINITY
+                            : copy.rank().goodnessAt(nowMillis)))
             .sorted(Comparator.comparingDouble(Ranked::goodness).reversed())
             .toList();
     for (Ranked next : bestFirst) {

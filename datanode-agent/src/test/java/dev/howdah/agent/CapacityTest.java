@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.howdah.proto.Change;
 import dev.howdah.proto.Loss.Reason;
-import dev.howdah.proto.Tier;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -16,7 +15,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The tier has room for four whole blocks. */
-class CapacityTest extends OnCluster {
+class CapacityTest extends OnEveryTier {
   /** A reused socket's receive buffer can have grown to take a whole block, and stall nothing. */
   private FileSystem unpooled;
 
@@ -59,14 +58,14 @@ class CapacityTest extends OnCluster {
       assertThat(coordinator.copies).hasSize(2);
       assertThat(coordinator.tryFill(others.get(rounds % 3)).getFillFailed().getReason())
           .isEqualTo(Reason.REASON_NO_ROOM);
-      assertThat(coordinator.dram().getUsedBytes())
+      assertThat(coordinator.status().getUsedBytes())
           .isBetween(4L * BLOCK_BYTES, (long) Cluster.CAPACITY_BYTES);
       assertThat(mostRealBytes.get()).isBetween(2L * BLOCK_BYTES, (long) Cluster.CAPACITY_BYTES);
 
       victims.get(0).verifyRest(first, 1);
       victims.get(1).verifyRest(second, 1);
     }
-    assertThat(coordinator.awaitAccesses(2)).allMatch(access -> access.getTier() == Tier.TIER_DRAM);
+    assertThat(coordinator.awaitAccesses(2)).allMatch(access -> access.getTier() == tier);
   }
 
   @Test

@@ -9,15 +9,12 @@ import java.io.IOException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
-import org.apache.hadoop.hdfs.protocol.CacheDirectiveInfo;
-import org.apache.hadoop.hdfs.protocol.CachePoolInfo;
 import org.apache.hadoop.hdfs.server.datanode.ReplicaInfo;
-import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsDatasetSpi;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-class ChangedReplicaTest extends OnCluster {
+class ChangedReplicaTest extends OnEveryTier {
   enum Edit {
     APPEND,
     TRUNCATE,
@@ -46,10 +43,10 @@ class ChangedReplicaTest extends OnCluster {
     edit.applyTo(file);
 
     assertThat(coordinator.awaitRemoval(blockId)).isEqualTo(Reason.REASON_STALE);
-    Waiting.until("the room", () -> coordinator.dram().getUsedBytes() == 0);
+    Waiting.until("the room", () -> coordinator.status().getUsedBytes() == 0);
     assertThat(cluster.sourceOf(file)).isEqualTo(Tier.TIER_NONE);
     coordinator.fill(file.blockIds());
-    assertThat(cluster.sourceOf(file)).isEqualTo(Tier.TIER_DRAM);
+    assertThat(cluster.sourceOf(file)).isEqualTo(tier);
   }
 
   @Test
@@ -105,23 +102,5 @@ class ChangedReplicaTest extends OnCluster {
           .extracting(Access::getBlockId)
           .containsExactly(other.blockId());
     }
-  }
-
-  @Test
-  void stockDirectiveCachesAsStockAndReplacesTheCopy() throws Exception {
-    TestFile pinned = cluster.writeAndFill(MIB);
-    TestFile copied = cluster.writeAndFill(MIB);
-    cluster.hdfs.addCachePool(new CachePoolInfo("pins"));
-    cluster.hdfs.addCacheDirective(
-        new CacheDirectiveInfo.Builder().setPool("pins").setPath(pinned.path).build());
-    Waiting.until("the pin", () -> pinned.blocks().get(0).getCachedLocations().length == 1);
-
-    pinned.verify();
-    assertThat(coordinator.awaitRemoval(pinned.blockId())).isEqualTo(Reason.REASON_STALE);
-    assertThat(cluster.sourceOf(copied)).isEqualTo(Tier.TIER_DRAM);
-    FsDatasetSpi<?> dataset = cluster.dataNode().getFSDataset();
-    assertThat(dataset.getCacheReport(coordinator.pool)).containsExactly(pinned.blockId());
-    cluster.hdfs.removeCachePool("pins");
-    Waiting.until("the pin's end", () -> dataset.getNumBlocksCached() == 0);
   }
 }

@@ -2,14 +2,18 @@ package dev.howdah.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.howdah.agent.tier.DeviceFaults;
 import dev.howdah.base.SiteKeys;
 import dev.howdah.proto.Access;
 import dev.howdah.proto.Mode;
 import dev.howdah.proto.Tier;
+import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.Field;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -34,6 +38,7 @@ import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.apache.hadoop.hdfs.server.datanode.ReplicaInfo;
+import org.apache.hadoop.hdfs.tools.DFSck;
 import org.apache.hadoop.io.nativeio.NativeIO;
 
 /** A real NameNode and one real DataNode with the agent, led by a scripted coordinator. */
@@ -41,6 +46,8 @@ final class Cluster {
   static final int MIB = 1 << 20;
   static final int BLOCK_BYTES = 3 * MIB;
   static final int CAPACITY_BYTES = 13 * MIB;
+
+  static final List<Tier> TIERS = List.of(Tier.TIER_DRAM, Tier.TIER_PMEM, Tier.TIER_SSD);
 
   private static Cluster shared;
 
@@ -57,8 +64,12 @@ final class Cluster {
 
   private Cluster() throws Exception {
     FileUtil.fullyDelete(base.toFile());
-    folders = List.of(base.resolve("dram-a"), base.resolve("dram-b"));
-    Configuration site = site(coordinator.port(), folders);
+    folders = Stream.of("dram-a", "dram-b", "pmem-a", "ssd-a").map(base::resolve).toList();
+    Configuration site = site(coordinator.port(), folders.subList(0, 2));
+    site.setInt(SiteKeys.PMEM_CAPACITY.key(), CAPACITY_BYTES);
+    site.set(SiteKeys.PMEM_FOLDERS.key(), folders.get(2).toString());
+    site.setInt(SiteKeys.SSD_CAPACITY.key(), CAPACITY_BYTES);
+    site.set(SiteKeys.SSD_FOLDERS.key(), folders.get(3).toString());
     mini = new MiniDFSCluster.Builder(site, base.resolve("dfs").toFile()).build();
     hdfs = mini.getFileSystem();
     dataNodeSite = new Configuration(dataNode().getConf());
@@ -90,7 +101,8 @@ final class Cluster {
     site.set("dfs.heartbeat.interval", "1");
     site.set("dfs.namenode.redundancy.interval.seconds", "1");
     site.setInt("dfs.datanode.scan.period.hours", -1);
-    site.setInt("dfs.datanode.max.locked.memory", BLOCK_BYTES);
+    site.set(SiteKeys.DRAM_KIND.key(), "copied");
+    site.set(SiteKeys.SPEED_CHECK.key(), "off");
     site.setInt("dfs.namenode.path.based.cache.refresh.interval.ms", 500);
     site.setInt("dfs.cachereport.intervalMsec", 500);
     // Small enough that a reader who stops holds the DataNode in the middle of a block.
@@ -129,13 +141,33 @@ final class Cluster {
     return coordinator.accesses.stream().filter(ours).findFirst().orElseThrow().getTier();
   }
 
+  /** Reads a range of a file of one block, and returns the report of that. */
+  Access accessOf(TestFile file, int from, int count) throws IOException {
+    long blockId = file.blockId();
+    coordinator.accesses.clear();
+    file.verifyRange(from, count);
+    Predicate<Access> ours =
+        access -> access.getBlockId() == blockId && Math.abs(from - access.getOffset()) < 1000;
+    Waiting.until("the access", () -> coordinator.accesses.stream().anyMatch(ours));
+    return coordinator.accesses.stream().filter(ours).findFirst().orElseThrow();
+  }
+
   List<Path> copyFiles() {
     List<Path> found = new ArrayList<>();
     for (Path folder : folders) {
       File[] listed = folder.resolve(coordinator.hello.getDatanodeUuid()).toFile().listFiles();
-      Stream.ofNullable(listed).flatMap(Arrays::stream).map(File::toPath).forEach(found::add);
+      Stream.ofNullable(listed)
+          .flatMap(Arrays::stream)
+          .map(File::toPath)
+          .filter(Cluster::isCopy)
+          .forEach(found::add);
     }
     return found;
+  }
+
+  /** Block 0 is the speed check's. */
+  private static boolean isCopy(Path file) {
+    return file.getFileName().toString().matches("blk_(?!0_).*");
   }
 
   Path copyFile(long blockId) {
@@ -152,7 +184,8 @@ final class Cluster {
     for (File descriptor :
         Objects.requireNonNullElse(new File("/proc/self/fd").listFiles(), new File[0])) {
       try {
-        if (Files.readSymbolicLink(descriptor.toPath()).toString().startsWith(base + "/dram")) {
+        Path open = Files.readSymbolicLink(descriptor.toPath());
+        if (folders.stream().anyMatch(open::startsWith) && isCopy(open)) {
           files.add(descriptor.toPath());
         }
       } catch (NoSuchFileException closed) {
@@ -212,19 +245,26 @@ final class Cluster {
     startDataNode(changes);
   }
 
-  /** Empties the tier, and checks that nothing has leaked and no replica has been condemned. */
-  void auditAndReset() throws IOException {
+  /** Empties the tiers, and checks that nothing has leaked and no replica has been condemned. */
+  void auditAndReset() throws Exception {
     disk.withFills = step -> {};
+    DeviceFaults.mend();
+    coordinator.tier = Tier.TIER_DRAM;
+    coordinator.lead(Mode.MODE_DISABLED);
     coordinator.lead(Mode.MODE_ACTIVE);
-    coordinator.evict(List.copyOf(coordinator.copies.keySet()));
     Waiting.untilAsserted(
         () -> {
-          assertThat(coordinator.dram().getUsedBytes()).as("bytes held").isZero();
+          assertThat(coordinator.tiers).allMatch(tier -> tier.getUsedBytes() == 0);
+          assertThat(coordinator.tiers).allMatch(tier -> tier.getProblem().isEmpty());
           assertThat(copyFiles()).isEmpty();
           assertThat(disk.stillOpen).as("replica files left open").hasValue(0);
         });
     assertThat(coordinator.violations).isEmpty();
     assertThat(mini.getNamesystem().getCorruptReplicaBlocks()).as("corrupt replicas").isZero();
+    ByteArrayOutputStream fsck = new ByteArrayOutputStream();
+    new DFSck(hdfs.getConf(), new PrintStream(fsck, true, StandardCharsets.UTF_8))
+        .run(new String[] {"/"});
+    assertThat(fsck.toString(StandardCharsets.UTF_8)).contains("is HEALTHY");
     coordinator.resync();
     coordinator.forgetHistory();
   }

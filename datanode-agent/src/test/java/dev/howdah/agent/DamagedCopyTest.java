@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-class DamagedCopyTest extends OnCluster {
+class DamagedCopyTest extends OnEveryTier {
   enum Damage {
     FLIPPED_DATA,
     FLIPPED_LAST_BYTE,
@@ -59,7 +59,7 @@ class DamagedCopyTest extends OnCluster {
         .containsExactly((long) file.length());
     assertThat(cluster.counted("howdahAgentCopiesRemoved.reason.corrupt")).isEqualTo(dropped + 1);
     coordinator.fill(file.blockIds());
-    assertThat(cluster.sourceOf(file)).isEqualTo(Tier.TIER_DRAM);
+    assertThat(cluster.sourceOf(file)).isEqualTo(tier);
   }
 
   @Test

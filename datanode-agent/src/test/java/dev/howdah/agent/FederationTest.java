@@ -84,8 +84,8 @@ class FederationTest {
     TestFile theirs = write(1, "shares-too", 1000);
     first.fill(ours.blockIds());
     second.fill(theirs.blockIds());
-    assertThat(first.dram().getCapacityBytes()).isEqualTo(Cluster.CAPACITY_BYTES / 2);
-    assertThat(second.dram().getUsedBytes()).isEqualTo(8192);
+    assertThat(first.status().getCapacityBytes()).isEqualTo(Cluster.CAPACITY_BYTES / 2);
+    assertThat(second.status().getUsedBytes()).isEqualTo(8192);
 
     second.lead(Mode.MODE_DISABLED);
     ours.verify();

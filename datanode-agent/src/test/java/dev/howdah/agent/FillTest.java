@@ -15,9 +15,12 @@ import java.util.stream.LongStream;
 import org.apache.hadoop.fs.FileUtil;
 import org.junit.jupiter.api.Test;
 
-class FillTest extends OnCluster {
+class FillTest extends OnEveryTier {
   private static final List<String> STEPS =
       List.of("open meta", "read meta", "open data", "read data", "close data", "close meta");
+
+  /** Each fails 360 fills. A soak sets it to 28, for over 10,000. */
+  private static final int ROUNDS = Integer.getInteger("howdah.stress.rounds", 1);
 
   @Test
   void corruptReplicaIsNotCopied() throws Exception {
@@ -60,21 +63,21 @@ class FillTest extends OnCluster {
                 fault.before(step);
               }
             };
-        for (int round = 0; round < 3; round++) {
+        for (int round = 0; round < ROUNDS; round++) {
           assertThat(coordinator.tryFill(blockIds, 0.5f))
               .as(failing)
               .allMatch(answer -> answer.getFillFailed().getReason() == Reason.REASON_IO_ERROR);
         }
       }
     }
-    assertThat(coordinator.dram().getUsedBytes()).isZero();
+    assertThat(coordinator.status().getUsedBytes()).isZero();
     assertThat(cluster.realBytes()).isZero();
     assertThat(cluster.disk.stillOpen).hasValue(0);
     assertThat(howdahThreads()).isLessThanOrEqualTo(threads + 1); // One starts at the first unlink.
 
     cluster.disk.withFills = step -> {};
     coordinator.fill(blockIds);
-    assertThat(cluster.sourceOf(file)).isEqualTo(Tier.TIER_DRAM);
+    assertThat(cluster.sourceOf(file)).isEqualTo(tier);
   }
 
   @Test
@@ -84,7 +87,7 @@ class FillTest extends OnCluster {
     AtomicBoolean held = holdFills();
     coordinator.order(List.of(), block, 0.5f);
     coordinator.order(List.of(), block, 0.5f);
-    Waiting.until("the fill's start", () -> coordinator.dram().getUsedBytes() > 0);
+    Waiting.until("the fill's start", () -> coordinator.status().getUsedBytes() > 0);
     assertThat(cluster.sourceOf(file))
         .as("a read does not wait for the fill")
         .isEqualTo(Tier.TIER_NONE);
@@ -96,7 +99,7 @@ class FillTest extends OnCluster {
     assertThat(coordinator.awaitAnswers(2, 1)).allMatch(Change::hasFilled);
     assertThat(coordinator.tryFill(block, 0.75f).get(0).getFilled().getAffinity()).isEqualTo(0.75f);
     Waiting.until("one file", () -> cluster.copyFiles().size() == 1);
-    assertThat(cluster.sourceOf(file)).isEqualTo(Tier.TIER_DRAM);
+    assertThat(cluster.sourceOf(file)).isEqualTo(tier);
   }
 
   @Test
@@ -121,9 +124,9 @@ class FillTest extends OnCluster {
     TestFile file = cluster.write(1000);
     cluster.folders.forEach(folder -> FileUtil.fullyDelete(folder.toFile()));
     Waiting.until("a fill", () -> coordinator.tryFill(file.blockId()).hasFilled());
-    assertThat(cluster.sourceOf(file)).isEqualTo(Tier.TIER_DRAM);
+    assertThat(cluster.sourceOf(file)).isEqualTo(tier);
     Waiting.until(
-        "the capacity", () -> coordinator.dram().getCapacityBytes() == Cluster.CAPACITY_BYTES);
+        "the capacity", () -> coordinator.status().getCapacityBytes() == Cluster.CAPACITY_BYTES);
   }
 
   private AtomicBoolean holdFills() {
@@ -140,6 +143,7 @@ class FillTest extends OnCluster {
   private static long howdahThreads() {
     return Thread.getAllStackTraces().keySet().stream()
         .filter(thread -> thread.getName().startsWith("howdah-"))
+        .filter(thread -> !thread.getName().equals("howdah-device")) // These come and go.
         .count();
   }
 }

@@ -21,7 +21,7 @@ abstract class OnCluster {
   }
 
   @AfterEach
-  final void audit() throws IOException {
+  final void audit() throws Exception {
     cluster.auditAndReset();
   }
 

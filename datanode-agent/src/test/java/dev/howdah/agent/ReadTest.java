@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class ReadTest extends OnCluster {
+class ReadTest extends OnEveryTier {
   @ParameterizedTest
   @ValueSource(ints = {1, 511, 4096, 70_001, BLOCK_BYTES})
   void missIsReportedAndHitNeverTouchesTheDisk(int bytes) throws Exception {
@@ -31,10 +31,10 @@ class ReadTest extends OnCluster {
     assertThat(copy.getChargeBytes())
         .isEqualTo(miss.getChargeBytes())
         .isEqualTo((Files.size(copyFile) + 4095) / 4096 * 4096)
-        .isEqualTo(coordinator.dram().getUsedBytes());
+        .isEqualTo(coordinator.status().getUsedBytes());
 
     int opens = cluster.disk.opens.get();
-    assertThat(cluster.sourceOf(file)).isEqualTo(Tier.TIER_DRAM);
+    assertThat(cluster.sourceOf(file)).isEqualTo(tier);
     assertThat(cluster.disk.opens).hasValue(opens);
     assertThat(coordinator.hitBytes).hasValue(bytes);
     assertThat(coordinator.missBytes).hasValue(bytes);
@@ -67,8 +67,7 @@ class ReadTest extends OnCluster {
             .isEqualTo(-1);
       }
     }
-    assertThat(coordinator.awaitAccesses(200))
-        .allMatch(access -> access.getTier() == Tier.TIER_DRAM);
+    assertThat(coordinator.awaitAccesses(200)).allMatch(access -> access.getTier() == tier);
     assertThat(coordinator.copies).hasSize(3);
   }
 }

@@ -6,9 +6,9 @@ import dev.howdah.agent.format.CopyHeader;
 import dev.howdah.agent.format.Rank;
 import dev.howdah.agent.format.ReplicaVersion;
 import dev.howdah.agent.tier.FileTier;
+import dev.howdah.agent.tier.Tiers;
 import dev.howdah.base.Faults;
 import dev.howdah.link.Limits;
-import dev.howdah.proto.Access;
 import dev.howdah.proto.AgentMessage;
 import dev.howdah.proto.Change;
 import dev.howdah.proto.Contents;
@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,7 +37,11 @@ class ReporterTest {
 
   @BeforeEach
   void start(@TempDir Path folder) {
-    tier = new FileTier(Tier.TIER_DRAM, 1 << 20, List.of(folder), "uuid", new Faults(registry));
+    Configuration site = new Configuration(false);
+    site.set("howdah.tier.dram.capacity", "1m");
+    site.set("howdah.tier.dram.kind", "copied");
+    site.set("howdah.tier.dram.dirs", folder.toString());
+    tier = Tiers.of(site, "uuid", new Faults(registry)).get(0);
     assertThat(tier.recover()).isEmpty();
     reporter = new Reporter(pool, List.of(tier));
     pool.attach();
@@ -121,10 +126,11 @@ class ReporterTest {
 
   @Test
   void accessesBeyondTheQueueOrTooOldAreCountedAndTheirBytesKept() {
-    Access largest = Access.newBuilder().setReadBytes(10).setClient("象".repeat(256)).build();
+    ReplicaVersion replica = new ReplicaVersion(pool.id(), 1, 1, 10);
     int accesses = AccessLog.CAPACITY + 100;
     for (int i = 0; i < accesses; i++) {
-      pool.accesses().record(largest, 3, i < 50 ? 0 : 3600 * SECOND);
+      new ClientRead(replica, 4, 0, "象".repeat(256))
+          .end(pool.accesses(), Tier.TIER_DRAM, 3, 7, i < 50 ? 0 : 3600 * SECOND);
     }
     while (!pool.accesses().isEmpty()) {
       reporter.flush(3600 * SECOND);

@@ -61,7 +61,8 @@ class RestartTest extends OnCluster {
         "the deleted file's copy to go",
         () -> !coordinator.copies.containsKey(deletedId) && cluster.copyFiles().size() == 2);
 
-    cluster.restartDataNode(Map.of(CAPACITY, "0"));
+    cluster.restartDataNode(
+        Map.of(CAPACITY, "0", SiteKeys.PMEM_CAPACITY.key(), "0", SiteKeys.SSD_CAPACITY.key(), "0"));
     coordinator.lead(Mode.MODE_ACTIVE);
     assertThat(cluster.sourceOf(valued)).isEqualTo(Tier.TIER_NONE);
     assertThat(coordinator.tiers).isEmpty();

@@ -44,6 +44,10 @@ final class ScriptedCoordinator implements AutoCloseable {
   final AtomicInteger fullContents = new AtomicInteger();
   final AtomicInteger reports = new AtomicInteger();
   volatile List<TierStatus> tiers = List.of();
+
+  /** Where fills go. */
+  volatile Tier tier = Tier.TIER_DRAM;
+
   volatile Hello hello;
   volatile String pool;
   volatile long epoch = 10;
@@ -104,10 +108,22 @@ final class ScriptedCoordinator implements AutoCloseable {
   void order(List<Long> evict, List<Long> fill, float affinity) {
     Orders.Builder orders = Orders.newBuilder().addAllEvict(evict);
     fill.forEach(
-        id ->
-            orders.addFill(
-                Fill.newBuilder().setBlockId(id).setTier(Tier.TIER_DRAM).setAffinity(affinity)));
+        id -> orders.addFill(Fill.newBuilder().setBlockId(id).setTier(tier).setAffinity(affinity)));
+    send(orders);
+  }
+
+  void send(Orders.Builder orders) {
     send(AgentCommand.newBuilder().setOrders(orders));
+  }
+
+  /** Fills a block with the room that an access asked for, and returns the copy. */
+  dev.howdah.proto.Copy fillAsPlanned(Access access) {
+    int before = answers().size();
+    Fill.Builder fill = Fill.newBuilder().setBlockId(access.getBlockId()).setTier(tier);
+    send(Orders.newBuilder().addFill(fill.setChargeBytes(access.getChargeBytes())));
+    Change answer = awaitAnswers(before, 1).get(0);
+    assertThat(answer).matches(Change::hasFilled);
+    return answer.getFilled();
   }
 
   /** Orders fills, and returns their answers. */
@@ -156,8 +172,9 @@ final class ScriptedCoordinator implements AutoCloseable {
     return List.copyOf(accesses);
   }
 
-  TierStatus dram() {
-    return tiers.get(0);
+  /** That of the tier to which fills go. */
+  TierStatus status() {
+    return tiers.stream().filter(status -> status.getTier() == tier).findAny().orElseThrow();
   }
 
   void forgetHistory() {

@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
+import org.apache.hadoop.fs.CreateFlag;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.Options.ChecksumOpt;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
@@ -37,6 +40,14 @@ final class TestFile {
   TestFile overwrite(int bytes) throws IOException {
     content = new byte[0];
     extend(hdfs.create(path, true), bytes);
+    return this;
+  }
+
+  /** With null, the checksums are the cluster's usual ones. */
+  TestFile overwriteAsOneBlock(int bytes, ChecksumOpt checksums) throws IOException {
+    content = new byte[0];
+    EnumSet<CreateFlag> flags = EnumSet.of(CreateFlag.CREATE, CreateFlag.OVERWRITE);
+    extend(hdfs.create(path, null, flags, 4096, (short) 1, 64_000_000, null, checksums), bytes);
     return this;
   }
 
@@ -78,6 +89,16 @@ final class TestFile {
     try (FSDataInputStream in = open()) {
       verifyRest(in, 0);
     }
+  }
+
+  void verifyRange(int from, int count) throws IOException {
+    byte[] read = new byte[count];
+    try (FSDataInputStream in = open()) {
+      in.readFully(from, read);
+    }
+    assertThat(Arrays.mismatch(read, 0, count, content, from, from + count))
+        .as("the first wrong byte of %d from %d of %s", count, from, path)
+        .isEqualTo(-1);
   }
 
   void verifyRest(InputStream in, int from) throws IOException {

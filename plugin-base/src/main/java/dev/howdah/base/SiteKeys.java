@@ -17,7 +17,14 @@ public final class SiteKeys {
   /** How the DRAM tier holds a block. */
   public enum DramKind {
     AUTO,
+    LOCKED,
     COPIED
+  }
+
+  /** The values of a key that turns something on or off. */
+  public enum Switch {
+    ON,
+    OFF
   }
 
   public static final Setting<Long> DRAM_CAPACITY = Setting.bytes("howdah.tier.dram.capacity", "0");
@@ -25,6 +32,18 @@ public final class SiteKeys {
       Setting.folders("howdah.tier.dram.dirs", "/dev/shm/howdah");
   public static final Setting<DramKind> DRAM_KIND =
       Setting.choice("howdah.tier.dram.kind", DramKind.AUTO);
+  public static final Setting<Long> PMEM_CAPACITY = Setting.bytes("howdah.tier.pmem.capacity", "0");
+  public static final Setting<List<Path>> PMEM_FOLDERS =
+      Setting.folders("howdah.tier.pmem.dirs", "");
+  public static final Setting<Long> SSD_CAPACITY = Setting.bytes("howdah.tier.ssd.capacity", "0");
+  public static final Setting<List<Path>> SSD_FOLDERS = Setting.folders("howdah.tier.ssd.dirs", "");
+  public static final Setting<Long> SSD_DAILY_WRITES =
+      Setting.bytes("howdah.tier.ssd.daily-writes", "1t");
+  public static final Setting<Switch> SPEED_CHECK =
+      Setting.choice("howdah.tier.speed-check", Switch.ON);
+  public static final Setting<Long> FILL_RATE = Setting.bytes("howdah.tier.fill-rate", "512m");
+  public static final Setting<Integer> SHORT_CIRCUIT_REFUSALS =
+      Setting.integer("howdah.short-circuit.refusals", 100, 0, 1_000_000);
   public static final Setting<Integer> COORDINATOR_PORT =
       Setting.integer("howdah.coordinator.port", 9830, 1, 65535);
   public static final Setting<Integer> MAX_TRACKED_BLOCKS =
@@ -37,6 +56,14 @@ public final class SiteKeys {
           DRAM_CAPACITY,
           DRAM_FOLDERS,
           DRAM_KIND,
+          PMEM_CAPACITY,
+          PMEM_FOLDERS,
+          SSD_CAPACITY,
+          SSD_FOLDERS,
+          SSD_DAILY_WRITES,
+          SPEED_CHECK,
+          FILL_RATE,
+          SHORT_CIRCUIT_REFUSALS,
           COORDINATOR_PORT,
           MAX_TRACKED_BLOCKS,
           ZOOKEEPER_QUORUM);

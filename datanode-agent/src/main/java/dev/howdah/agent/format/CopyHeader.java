@@ -5,19 +5,21 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.zip.CRC32C;
 
 /**
  * What a copy says of itself. It is written last, so a file with a sound header is complete.
  *
- * <p>The rank is the only part that is ever rewritten. It has a CRC of its own, so a torn write
- * loses the rank and not the copy.
+ * <p>The rank is the only part that is rewritten in service. It has a CRC of its own, so a torn
+ * write loses the rank and not the copy.
  */
 public final class CopyHeader {
   /** The length of the header of HDFS's meta files. */
   public static final int META_HEADER_BYTES = 7;
 
   private static final long MAGIC = 0x484F574441484350L; // HOWDAHCP
+  private static final long LOCKED_MAGIC = 0x484F574441484C4BL; // HOWDAHLK
   private static final int VERSION = 1;
   private static final int RANK_OFFSET = 12;
   private static final int RANK_BYTES = 16;
@@ -26,9 +28,28 @@ public final class CopyHeader {
   private final ReplicaVersion replica;
   private final byte[] metaHeader;
   private final Layout layout;
+  private final Chunks chunks;
+  private final boolean locked;
   private final int salt;
 
+  /** That of a file with the whole block. */
   public CopyHeader(ReplicaVersion replica, byte[] metaHeader, long checksumBytes) {
+    this(replica, metaHeader, checksumBytes, Chunks.all(replica.lengthBytes()), false);
+  }
+
+  /**
+   * That of any copy.
+   *
+   * @param locked the bytes are the replica's own pages, and the file is only this header
+   */
+  public CopyHeader(
+      ReplicaVersion replica,
+      byte[] metaHeader,
+      long checksumBytes,
+      Chunks chunks,
+      boolean locked) {
+    this.chunks = chunks;
+    this.locked = locked;
     this.replica = replica;
     this.metaHeader = metaHeader.clone();
     layout = Layout.of(replica, checksumBytes);
@@ -43,7 +64,8 @@ public final class CopyHeader {
   public static CopyHeader read(FileChannel file) throws IOException {
     ByteBuffer fixed = ByteBuffer.allocate(Layout.FIXED_HEADER_BYTES);
     Positional.read(file, fixed, 0);
-    require(fixed.getLong(0) == MAGIC, "it is not a finished copy");
+    boolean locked = fixed.getLong(0) == LOCKED_MAGIC;
+    require(locked || fixed.getLong(0) == MAGIC, "it is not a finished copy");
     int version = fixed.getInt(Long.BYTES);
     require(version == VERSION, "its format is version " + version + ", not " + VERSION);
 
@@ -56,21 +78,27 @@ public final class CopyHeader {
     int poolBytes = Byte.toUnsignedInt(fixed.get(metaHeader).get());
     require(Layout.isPossible(poolBytes, dataBytes, checksumBytes), "its lengths are impossible");
     Layout layout = new Layout(poolBytes, dataBytes, checksumBytes);
-    require(file.size() == layout.fileBytes(), "its size is not what its header says");
 
     byte[] stored = new byte[layout.headerBytes()];
     Positional.read(file, ByteBuffer.wrap(stored), 0);
     String pool = new String(stored, Layout.FIXED_HEADER_BYTES, poolBytes, StandardCharsets.UTF_8);
     require(pool.getBytes(StandardCharsets.UTF_8).length == poolBytes, "its pool id is not text");
+    ByteBuffer map =
+        ByteBuffer.wrap(stored, Layout.FIXED_HEADER_BYTES + poolBytes, layout.chunkMapBytes());
+    Chunks chunks = Chunks.of(dataBytes, BitSet.valueOf(map));
     CopyHeader header =
         new CopyHeader(
             new ReplicaVersion(pool, blockId, generationStamp, dataBytes),
             metaHeader,
-            checksumBytes);
+            checksumBytes,
+            chunks,
+            locked);
     int end = stored.length;
     require(
         Arrays.equals(stored, IDENTITY_OFFSET, end, header.encode(), IDENTITY_OFFSET, end),
-        "its header fails its CRC, or it lacks a chunk");
+        "its header fails its CRC");
+    require(!chunks.isEmpty(), "it has no chunk");
+    require(file.size() == header.fileBytes(), "its size is not what its header says");
     return header;
   }
 
@@ -90,10 +118,38 @@ public final class CopyHeader {
     Positional.write(file, bytes.flip(), RANK_OFFSET);
   }
 
-  /** Completes a file whose regions have been written. */
-  public void write(FileChannel file, Rank rank) throws IOException {
+  /** Keeps recovery from taking the file, until its header is written again. */
+  public static void markUnfinished(FileChannel file) throws IOException {
+    Positional.write(file, ByteBuffer.allocate(Long.BYTES), 0);
+  }
+
+  /** Completes a file whose regions have been written, and returns the bytes that that took. */
+  public long write(FileChannel file, Rank rank) throws IOException {
     Positional.write(file, ByteBuffer.wrap(encode()), 0);
     writeRank(file, rank);
+    return (long) layout.headerBytes() + RANK_BYTES + Integer.BYTES;
+  }
+
+  /** The seals do not depend on the chunk map, so those that are written stay valid. */
+  public CopyHeader withChunks(Chunks more) {
+    return new CopyHeader(replica, metaHeader, layout.checksumBytes(), more, locked);
+  }
+
+  public Chunks chunks() {
+    return chunks;
+  }
+
+  public boolean isLocked() {
+    return locked;
+  }
+
+  /** The same for both kinds, so that a plan need not know which it will be. */
+  public long chargeBytes() {
+    return layout.chargeBytes(chunks);
+  }
+
+  public long fileBytes() {
+    return locked ? layout.headerBytes() : layout.fileBytes(chunks);
   }
 
   public ReplicaVersion replica() {
@@ -119,13 +175,11 @@ public final class CopyHeader {
   /** The whole header, with a gap for the rank. */
   private byte[] encode() {
     ByteBuffer bytes = ByteBuffer.allocate(layout.headerBytes());
-    bytes.putLong(MAGIC).putInt(VERSION).position(IDENTITY_OFFSET);
+    bytes.putLong(locked ? LOCKED_MAGIC : MAGIC).putInt(VERSION).position(IDENTITY_OFFSET);
     bytes.putLong(replica.blockId()).putLong(replica.generationStamp());
     bytes.putLong(layout.dataBytes()).putLong(layout.checksumBytes()).put(metaHeader);
     bytes.put((byte) layout.poolBytes()).put(replica.pool().getBytes(StandardCharsets.UTF_8));
-    for (int left = layout.chunks(); left > 0; left -= Byte.SIZE) {
-      bytes.put((byte) ((1 << Math.min(left, Byte.SIZE)) - 1));
-    }
+    bytes.put(chunks.toMap());
     return bytes.putInt(crc(bytes.array(), IDENTITY_OFFSET, bytes.position())).array();
   }
 

@@ -13,7 +13,6 @@ public record Layout(int poolBytes, long dataBytes, long checksumBytes) {
   static final int FIXED_HEADER_BYTES = 72;
 
   private static final int PAGE_BYTES = 4096;
-  private static final int CHUNK_BYTES = 1 << 20;
   private static final long MOST_BYTES = 1L << 40;
 
   public Layout {
@@ -38,21 +37,17 @@ public record Layout(int poolBytes, long dataBytes, long checksumBytes) {
         && checksumBytes <= MOST_BYTES;
   }
 
-  /** The room that the file takes. */
-  public long chargeBytes() {
-    return wholePages(fileBytes());
+  /** The room that a copy of these chunks takes. The others are holes in its file. */
+  public long chargeBytes(Chunks chunks) {
+    return dataOffset() + wholePages(chunks.bytes());
   }
 
-  public long fileBytes() {
-    return dataOffset() + dataBytes;
-  }
-
-  int chunks() {
-    return (int) ((dataBytes + CHUNK_BYTES - 1) / CHUNK_BYTES);
+  long fileBytes(Chunks chunks) {
+    return dataOffset() + chunks.endBytes();
   }
 
   int chunkMapBytes() {
-    return (chunks() + 7) / 8;
+    return (Chunks.countIn(dataBytes) + 7) / 8;
   }
 
   int headerBytes() {

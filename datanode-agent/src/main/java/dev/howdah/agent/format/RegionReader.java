@@ -24,6 +24,7 @@ public final class RegionReader {
 
   private final FileChannel file;
   private final Region region;
+  private final Chunks held;
   private final ByteBuffer batch;
   private final ByteBuffer seals;
   private final CRC32C crc = new CRC32C();
@@ -32,7 +33,8 @@ public final class RegionReader {
   private long sealsStart;
   private long sealsEnd;
 
-  public RegionReader(FileChannel file, Region region, ByteBuffer buffer) {
+  public RegionReader(FileChannel file, Region region, Chunks held, ByteBuffer buffer) {
+    this.held = held;
     this.file = file;
     this.region = region;
     batch = buffer.slice(0, BATCH_BYTES);
@@ -42,7 +44,7 @@ public final class RegionReader {
   /**
    * Returns from one to {@code mostBytes} checked bytes, valid until the next call.
    *
-   * @param position within the region
+   * @param position within one of the chunks that are held
    * @param neededBytes how many the caller is sure to use
    */
   public ByteBuffer read(long position, long neededBytes, long mostBytes) throws IOException {
@@ -50,7 +52,7 @@ public final class RegionReader {
     if (position < batchStart || position >= batchEnd) {
       long aheadBytes = position == batchEnd ? 2 * (batchEnd - batchStart) : 0;
       load(position, Math.max(1, Math.max(neededBytes, aheadBytes)));
-    } else if (batchEnd < region.lengthBytes()
+    } else if (batchEnd < held.runEnd(position)
         && neededBytes > batchEnd - position
         && batchEnd - position < Region.SEGMENT_BYTES) {
       load(position, neededBytes); // Reading a segment again costs less than sending a scrap.
@@ -63,7 +65,7 @@ public final class RegionReader {
     long first = position / Region.SEGMENT_BYTES;
     long start = first * Region.SEGMENT_BYTES;
     long wantedEnd = Math.min(position + Math.min(wantedBytes, BATCH_BYTES), start + BATCH_BYTES);
-    long end = Math.min(Region.segmentsIn(wantedEnd) * Region.SEGMENT_BYTES, region.lengthBytes());
+    long end = Math.min(Region.segmentsIn(wantedEnd) * Region.SEGMENT_BYTES, held.runEnd(position));
     int count = (int) (end - start);
     batchEnd = batchStart; // Nothing is held until all of it has passed.
     loadSeals(first, Region.segmentsIn(end));

@@ -5,7 +5,10 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.zip.CRC32C;
 
-/** Writes one region from start to end, with its seals. Its last byte flushes it. */
+/**
+ * Writes one region from start to end, with its seals. Its last byte flushes it, as does that of
+ * each chunk.
+ */
 public final class RegionWriter {
   private static final int BATCH_BYTES = 32 * Region.SEGMENT_BYTES;
 
@@ -14,6 +17,7 @@ public final class RegionWriter {
   private final ByteBuffer batch;
   private final CRC32C crc = new CRC32C();
   private long flushedBytes;
+  private long writtenBytes;
 
   public RegionWriter(FileChannel file, Region region) {
     this.file = file;
@@ -35,6 +39,23 @@ public final class RegionWriter {
     }
   }
 
+  /**
+   * Leaves a hole from the end of one chunk to the start of a later one, if it is not there yet.
+   */
+  public void skipTo(long offset) {
+    if (offset != flushedBytes + batch.position()) {
+      if (batch.position() > 0 || offset < flushedBytes || offset % Chunks.CHUNK_BYTES != 0) {
+        throw new IllegalArgumentException("a hole cannot end at byte " + offset);
+      }
+      flushedBytes = offset;
+    }
+  }
+
+  /** All that has gone to the file, with the seals. */
+  public long writtenBytes() {
+    return writtenBytes;
+  }
+
   private void flush() throws IOException {
     int count = batch.position();
     long first = flushedBytes / Region.SEGMENT_BYTES;
@@ -47,6 +68,7 @@ public final class RegionWriter {
     Positional.write(file, batch.flip(), region.offset() + flushedBytes);
     Positional.write(file, seals.flip(), region.sealOffset(first));
     flushedBytes += count;
+    writtenBytes += (long) count + seals.limit();
     batch.clear();
   }
 }

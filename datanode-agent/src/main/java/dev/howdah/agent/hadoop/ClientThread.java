@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class ClientThread {
   private static final String START = "DataXceiver for client ";
   private static final String READING = " [Sending block ";
+  private static final String PASSING = " [Passing file descriptors for block ";
   private static final int LONGEST_NAME = 256;
 
   private ClientThread() {}
@@ -19,17 +20,30 @@ public final class ClientThread {
     return clientName(Thread.currentThread().getName());
   }
 
+  /** Whether this thread answers a request for a short-circuit read. */
+  public static boolean passesDescriptors() {
+    String name = Thread.currentThread().getName();
+    return name.startsWith(START) && name.startsWith(PASSING, name.lastIndexOf(" ["));
+  }
+
+  public static String shortened(String clientName) {
+    if (clientName.length() <= LONGEST_NAME) {
+      return clientName;
+    }
+    boolean splitsPair = Character.isHighSurrogate(clientName.charAt(LONGEST_NAME - 1));
+    return clientName.substring(0, splitsPair ? LONGEST_NAME - 1 : LONGEST_NAME);
+  }
+
   static @Nullable String clientName(String threadName) {
     // From the right, since a client's name can be any text.
     int operation = threadName.lastIndexOf(" [");
     if (!threadName.startsWith(START) || !threadName.startsWith(READING, operation)) {
       return null;
     }
-    int end = Math.min(threadName.lastIndexOf(" at ", operation), START.length() + LONGEST_NAME);
+    int end = threadName.lastIndexOf(" at ", operation);
     if (end <= START.length()) {
       return null; // Erasure-code repair reads as a client with no name.
     }
-    boolean splitsPair = Character.isHighSurrogate(threadName.charAt(end - 1));
-    return threadName.substring(START.length(), splitsPair ? end - 1 : end);
+    return shortened(threadName.substring(START.length(), end));
   }
 }

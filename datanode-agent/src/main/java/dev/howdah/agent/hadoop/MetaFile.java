@@ -2,12 +2,12 @@ package dev.howdah.agent.hadoop;
 
 import dev.howdah.agent.format.CopyHeader;
 import dev.howdah.agent.format.DamagedException;
-import dev.howdah.agent.format.RegionWriter;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import org.apache.hadoop.hdfs.server.datanode.BlockMetadataHeader;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.LengthInputStream;
 import org.apache.hadoop.util.DataChecksum;
@@ -18,6 +18,7 @@ public final class MetaFile {
   private final byte[] header;
   private final DataChecksum checksum;
   private final long checksumBytes;
+  private final long dataBytes;
   private final byte[] expected;
   private long unseenBytes;
   private int seenOfChunk;
@@ -30,6 +31,7 @@ public final class MetaFile {
     expected = new byte[checksum.getChecksumSize()];
     long chunks = (dataBytes + checksum.getBytesPerChecksum() - 1) / checksum.getBytesPerChecksum();
     checksumBytes = chunks * expected.length;
+    this.dataBytes = dataBytes;
     unseenBytes = dataBytes;
     if (meta.getLength() != header.length + checksumBytes) {
       throw new DamagedException(
@@ -59,9 +61,44 @@ public final class MetaFile {
     return checksumBytes;
   }
 
+  public long startOfChecksumAt(long offset) {
+    return offset - offset % checksum.getBytesPerChecksum();
+  }
+
+  public long endOfChecksumAt(long offset) {
+    return startOfChecksumAt(offset) + checksum.getBytesPerChecksum();
+  }
+
+  /**
+   * Passes on, unverified, the next few checksums of data that lies wholly before an offset.
+   *
+   * @return the bytes of data that they cover; 0 if the next checksum has to be verified
+   */
+  public long passTowards(long offset, OutputStream out) throws IOException {
+    long from = dataBytes - unseenBytes;
+    long unit = checksum.getBytesPerChecksum();
+    long to =
+        Math.min(offset == dataBytes ? offset : startOfChecksumAt(offset), from + 8192 * unit);
+    if (from % unit != 0 || to <= from) {
+      return 0;
+    }
+    int count = (int) ((to - from + unit - 1) / unit) * expected.length;
+    byte[] passed = in.readNBytes(count);
+    if (passed.length < count) {
+      throw new DamagedException("the meta file ends early");
+    }
+    out.write(passed);
+    unseenBytes -= to - from;
+    return to - from;
+  }
+
   /** Verifies the replica's next bytes, and passes on each checksum that has held. */
-  public void verify(byte[] data, int count, RegionWriter verified) throws IOException {
-    for (int at = 0; at < count && expected.length > 0; ) {
+  public void verify(byte[] data, int count, OutputStream verified) throws IOException {
+    if (expected.length == 0) {
+      unseenBytes -= count;
+      return;
+    }
+    for (int at = 0; at < count; ) {
       int step = Math.min(count - at, checksum.getBytesPerChecksum() - seenOfChunk);
       checksum.update(data, at, step);
       at += step;
@@ -73,7 +110,7 @@ public final class MetaFile {
           throw new DamagedException(
               "the replica on disk fails its checksum " + unseenBytes + " bytes before its end");
         }
-        verified.write(expected, expected.length);
+        verified.write(expected);
         checksum.reset();
         seenOfChunk = 0;
       }

@@ -39,7 +39,7 @@ public abstract class SenderStream extends FileInputStream {
   protected abstract long send(long from, long count, WritableByteChannel target)
       throws IOException;
 
-  /** Called once, when the descriptor has been closed. */
+  /** Called once, after {@link #closeDescriptor}. */
   protected abstract void onClosed() throws IOException;
 
   @Override
@@ -73,11 +73,16 @@ public abstract class SenderStream extends FileInputStream {
   public final void close() throws IOException {
     if (closed.compareAndSet(false, true)) {
       try {
-        super.close();
+        closeDescriptor();
       } finally {
         onClosed();
       }
     }
+  }
+
+  /** It waits for any read of the descriptor that is under way. */
+  protected void closeDescriptor() throws IOException {
+    super.close();
   }
 
   protected final boolean isClosed() {

@@ -20,13 +20,14 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A tier whose copies are files: its folders, its health, and the account of its room. It is
- * divided equally among the block pools.
+ * A tier, in which each copy has a file: its folders, its health, and the account of its room. It
+ * is divided equally among the block pools.
  *
  * <p>One thread recovers and probes; fill threads reserve; any thread may ask for figures.
  */
@@ -34,38 +35,43 @@ public final class FileTier {
   /** A copy from before this start, not yet compared with its replica. */
   public record Survivor(CopyHeader header, Rank rank, Room room) {}
 
+  /**
+   * What sets one kind of tier apart.
+   *
+   * @param locks its copies are the replicas' own pages, and its files only an index of them
+   * @param problem why it can never admit anything; usually empty
+   */
+  record Rules(boolean locks, WriteBudget budget, String problem) {
+    static Rules plain() {
+      return new Rules(false, WriteBudget.unlimited(), "");
+    }
+  }
+
   private static final Logger LOG = LoggerFactory.getLogger(FileTier.class);
 
   private final Tier kind;
   private final long configuredBytes;
   private final List<Folder> folders;
+  private final Rules rules;
   private final Faults faults;
+  private final AtomicLong writtenBytes = new AtomicLong();
+  private final Map<String, AtomicLong> pinnedByPool = new ConcurrentHashMap<>();
   private final AtomicLong usedBytes = new AtomicLong();
   private final Map<String, AtomicLong> usedByPool = new ConcurrentHashMap<>();
   private volatile long capacityBytes;
   private volatile int pools = 1;
+  private volatile long bytesPerSecond;
+  private volatile long diskBytesPerSecond;
   private String loggedProblems = "";
+  private String savedBudget = "";
 
-  public FileTier(
-      Tier kind, long capacityBytes, List<Path> roots, String dataNodeUuid, Faults faults) {
-    this(kind, capacityBytes, folders(roots, dataNodeUuid), faults);
-  }
-
-  FileTier(Tier kind, long capacityBytes, List<Folder> folders, Faults faults) {
+  FileTier(Tier kind, long capacityBytes, List<Folder> folders, Rules rules, Faults faults) {
+    this.rules = rules;
     this.kind = kind;
     this.configuredBytes = capacityBytes;
     this.capacityBytes = capacityBytes;
     this.folders = folders;
     this.faults = faults;
-  }
-
-  private static List<Folder> folders(List<Path> roots, String dataNodeUuid) {
-    PrivateFolders privacy = PrivateFolders.ofThisProcess();
-    return roots.stream()
-        .map(
-            root ->
-                new Folder(root.resolve(dataNodeUuid), privacy, at -> at.toFile().getUsableSpace()))
-        .toList();
   }
 
   public Tier kind() {
@@ -77,27 +83,47 @@ public final class FileTier {
     return configuredBytes > 0;
   }
 
+  /** Whether the next copy is to be a locked one. */
+  public boolean locks() {
+    return rules.locks() && Locks.hasMappings();
+  }
+
   /** Opens the folders, charges for the complete copies there, and removes the incomplete. */
   public List<Survivor> recover() {
     List<Survivor> survivors = new ArrayList<>();
     for (Folder folder : folders) {
-      if (isConfigured() || folder.exists()) {
-        folder.probe(file -> recover(folder, file, survivors));
-      }
+      faults.contain(
+          "recovery",
+          folder.path,
+          () -> {
+            if (isConfigured() || folder.exists()) {
+              folder.probe(file -> recover(folder, file, survivors));
+            }
+            if (rules.budget().isLimited()) {
+              folder.device.call(() -> rules.budget().load(folder.path));
+            }
+          });
     }
+    savedBudget = rules.budget().line();
     probe(/* writing= */ false);
     return survivors;
   }
 
-  private void recover(Folder folder, Path file, List<Survivor> survivors) {
-    try (FileChannel channel = FileChannel.open(file, LinkOption.NOFOLLOW_LINKS)) {
-      CopyHeader header = CopyHeader.read(channel);
-      Rank rank = CopyHeader.readRank(channel);
-      Room room = charge(header.replica().pool(), folder, file, header.layout().chargeBytes());
-      survivors.add(new Survivor(header, rank, room));
+  private void recover(Folder folder, Path file, List<Survivor> survivors) throws IOException {
+    try {
+      Map.Entry<CopyHeader, Rank> stored = folder.device.call(() -> read(file));
+      CopyHeader header = stored.getKey();
+      Room room = charge(header.replica().pool(), folder, file, header.chargeBytes());
+      survivors.add(new Survivor(header, stored.getValue(), room));
     } catch (IOException e) {
       LOG.info("Howdah discards {}: {}", file, e.toString());
-      discard(file);
+      discard(folder, file);
+    }
+  }
+
+  private static Map.Entry<CopyHeader, Rank> read(Path file) throws IOException {
+    try (FileChannel channel = FileChannel.open(file, LinkOption.NOFOLLOW_LINKS)) {
+      return Map.entry(CopyHeader.read(channel), CopyHeader.readRank(channel));
     }
   }
 
@@ -112,18 +138,20 @@ public final class FileTier {
       return;
     }
     long possibleBytes = usedBytes.get();
-    Set<Object> devices = new HashSet<>();
+    Set<Object> fileSystems = new HashSet<>();
     for (Folder folder : folders) {
-      folder.probe(this::discard);
-      if (folder.problem().isEmpty() && devices.add(folder.device())) {
-        // Some file systems claim to be all but endless.
-        possibleBytes += Math.min(folder.freeBytes(), 1L << 56) - Folder.HEADROOM_BYTES;
+      faults.contain("probe", folder.path, () -> folder.probe(file -> discard(folder, file)));
+      if (folder.isSound() && fileSystems.add(folder.fileSystem())) {
+        // Some file systems claim to be all but endless, and locked pages take none of theirs.
+        long freeBytes = locks() ? Long.MAX_VALUE : folder.freeBytesAtProbe();
+        possibleBytes += Math.min(freeBytes, 1L << 56) - Folder.HEADROOM_BYTES;
       }
     }
+    saveBudget();
     long before = capacityBytes;
     long mostBytes = writing ? before : configuredBytes;
     capacityBytes = Math.max(0, Math.min(possibleBytes, mostBytes));
-    if (capacityBytes < before && before == configuredBytes && !devices.isEmpty()) {
+    if (capacityBytes < before && before == configuredBytes && !fileSystems.isEmpty()) {
       LOG.warn("Howdah's {} has room for only {} of its {} bytes", kind, capacityBytes, before);
     }
     String problems = problems();
@@ -132,6 +160,32 @@ public final class FileTier {
       LOG.warn(
           "Howdah's {}: {}", kind, problems.isEmpty() ? "all folders are well again" : problems);
     }
+  }
+
+  /** Keeps today's writes in each folder, for the next start. For the thread that probes. */
+  public void saveBudget() {
+    String line = rules.budget().line();
+    if (rules.budget().isLimited() && !line.equals(savedBudget)) {
+      savedBudget = line;
+      folders.stream()
+          .filter(Folder::isSound)
+          .forEach(
+              folder ->
+                  faults.contain(
+                      "budget",
+                      folder.path,
+                      () -> folder.device.call(() -> rules.budget().save(folder.path))));
+    }
+  }
+
+  /** Notices a device that hangs, or has come back. It does no I/O. */
+  public void watchDevices() {
+    folders.forEach(folder -> folder.device.look());
+  }
+
+  /** Whether a device hangs, and there is no other to fill. */
+  public boolean isHung() {
+    return folders.stream().anyMatch(folder -> folder.device.isHung()) && !admits();
   }
 
   public void divideAmong(int poolCount) {
@@ -156,8 +210,31 @@ public final class FileTier {
     return usedBytes.get();
   }
 
+  /** What is left of a pool's part; negative if it holds more. */
+  public long freeBytes(String pool) {
+    return Math.min(capacityBytes - usedBytes.get(), shareBytes() - usedBy(pool).get());
+  }
+
+  public AtomicLong pinnedBy(String pool) {
+    return pinnedByPool.computeIfAbsent(pool, unused -> new AtomicLong());
+  }
+
+  public long pinnedBytes() {
+    return pinnedByPool.values().stream().mapToLong(AtomicLong::get).sum();
+  }
+
+  public void countWritten(long bytes) {
+    writtenBytes.addAndGet(bytes);
+  }
+
+  public long writtenBytes() {
+    return writtenBytes.get();
+  }
+
   public boolean admits() {
-    return folders.stream().anyMatch(folder -> folder.problem().isEmpty());
+    return rules.problem().isEmpty()
+        && rules.budget().problem().isEmpty()
+        && folders.stream().anyMatch(folder -> folder.problem().isEmpty());
   }
 
   public TierStatus status(String pool) {
@@ -166,40 +243,65 @@ public final class FileTier {
         .setCapacityBytes(shareBytes())
         .setUsedBytes(usedBy(pool).get())
         .setProblem(admits() ? "" : problems())
+        .setPinnedBytes(pinnedBy(pool).get())
+        .setWrittenBytes(writtenBytes.get())
+        .setBytesPerSecond(bytesPerSecond)
+        .setDiskBytesPerSecond(diskBytesPerSecond)
         .build();
   }
 
   /** Takes room for a new file in the emptiest folder, or returns null if there is none now. */
   public synchronized @Nullable Room reserve(ReplicaVersion replica, long bytes) {
-    String pool = replica.pool();
-    if (usedBytes.get() + bytes > capacityBytes || usedBy(pool).get() + bytes > shareBytes()) {
+    if (bytes > freeBytes(replica.pool()) || !admits()) {
       return null;
     }
     return folders.stream()
-        .filter(folder -> folder.problem().isEmpty())
-        .filter(folder -> folder.freeBytes() - bytes >= Folder.HEADROOM_BYTES / 2)
+        .filter(folder -> folder.canTake(locks() ? 0 : bytes))
         .min(Comparator.comparingLong(folder -> folder.usedBytes.get()))
-        .map(folder -> charge(pool, folder, folder.newFile(replica.blockId()), bytes))
+        .filter(folder -> rules.budget().spend(bytes))
+        .map(folder -> charge(replica.pool(), folder, folder.newFile(replica.blockId()), bytes))
         .orElse(null);
   }
 
+  /** Enlarges a room that the caller holds, if there is more now. */
+  public synchronized boolean grow(Room room, ReplicaVersion replica, long moreBytes) {
+    boolean granted =
+        moreBytes <= freeBytes(replica.pool())
+            && room.folder().canTake(locks() ? 0 : moreBytes)
+            && rules.budget().spend(moreBytes);
+    if (granted) {
+      room.add(moreBytes);
+    }
+    return granted;
+  }
+
+  List<Folder> folders() {
+    return folders;
+  }
+
+  void setSpeeds(long ownBytesPerSecond, long ofDisks) {
+    bytesPerSecond = ownBytesPerSecond;
+    diskBytesPerSecond = ofDisks;
+  }
+
   private Room charge(String pool, Folder folder, Path file, long bytes) {
-    return new Room(this, file, bytes, List.of(usedBytes, usedBy(pool), folder.usedBytes));
+    return new Room(this, folder, file, bytes, List.of(usedBytes, usedBy(pool), folder.usedBytes));
   }
 
   private AtomicLong usedBy(String pool) {
     return usedByPool.computeIfAbsent(pool, unused -> new AtomicLong());
   }
 
-  private void discard(Path file) {
-    faults.contain("unlink", file, () -> Files.deleteIfExists(file));
+  private static void discard(Folder folder, Path file) throws IOException {
+    folder.device.call(() -> Files.deleteIfExists(file));
   }
 
   private String problems() {
     return folders.isEmpty()
-        ? "it has no folder; name one in the site file"
-        : folders.stream()
-            .map(Folder::problem)
+        ? "it has no folder of its own; name one in the site file"
+        : Stream.concat(
+                Stream.of(rules.problem(), rules.budget().problem()),
+                folders.stream().map(Folder::problem))
             .filter(problem -> !problem.isEmpty())
             .collect(Collectors.joining(". "));
   }

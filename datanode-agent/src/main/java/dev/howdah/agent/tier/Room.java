@@ -1,6 +1,7 @@
 package dev.howdah.agent.tier;
 
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -8,30 +9,36 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * One file's part of a tier. It is taken before the file's first byte is written, and returns only
+ * One copy's part of a tier. It is taken before the file's first byte is written, and returns only
  * when the file is unlinked and its last reader has closed it: so it counts real bytes.
  *
- * <p>Any thread may call, and no call takes a lock.
+ * <p>Any thread may call, and no call that a reader makes takes a lock.
  */
 public final class Room {
   private final FileTier tier;
+  private final Folder folder;
   private final Path file;
-  private final long bytes;
+  private final AtomicLong bytes = new AtomicLong();
   private final List<AtomicLong> accounts;
+  private final Locks locks = new Locks();
 
   /** The file's name counts as one holder, until it is unlinked. */
   private final AtomicInteger holders = new AtomicInteger(1);
 
-  Room(FileTier tier, Path file, long bytes, List<AtomicLong> accounts) {
+  Room(FileTier tier, Folder folder, Path file, long bytes, List<AtomicLong> accounts) {
     this.tier = tier;
+    this.folder = folder;
     this.file = file;
-    this.bytes = bytes;
     this.accounts = accounts;
-    accounts.forEach(account -> account.addAndGet(bytes));
+    add(bytes);
   }
 
   public FileTier tier() {
     return tier;
+  }
+
+  public Device device() {
+    return folder.device;
   }
 
   public Path file() {
@@ -39,7 +46,17 @@ public final class Room {
   }
 
   public long bytes() {
-    return bytes;
+    return bytes.get();
+  }
+
+  /** Empty unless the copy is a locked one. */
+  public Locks locks() {
+    return locks;
+  }
+
+  /** Makes the file, which only the DataNode's user can read. */
+  public FileChannel create() throws IOException {
+    return device().watch(() -> Folder.create(file));
   }
 
   /** Must succeed before the file is opened, and be followed by one {@link #release}. */
@@ -49,13 +66,24 @@ public final class Room {
 
   public void release() {
     if (holders.decrementAndGet() == 0) {
-      accounts.forEach(account -> account.addAndGet(-bytes));
+      add(-bytes.get());
     }
   }
 
   /** Removes the file, if there is one. Call again only if it throws. */
   public void unlink() throws IOException {
-    Files.deleteIfExists(file);
+    locks.release();
+    device().call(() -> Files.deleteIfExists(file));
     release();
+  }
+
+  Folder folder() {
+    return folder;
+  }
+
+  /** Only for a holder. */
+  void add(long moreBytes) {
+    bytes.addAndGet(moreBytes);
+    accounts.forEach(account -> account.addAndGet(moreBytes));
   }
 }

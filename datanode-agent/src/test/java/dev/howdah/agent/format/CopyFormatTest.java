@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
 import java.util.zip.CRC32C;
@@ -48,7 +49,7 @@ class CopyFormatTest {
       CopyHeader header = CopyHeader.read(file);
       assertThat(header.replica()).isEqualTo(replica);
       assertThat(header.metaHeader()).isEqualTo(META_HEADER);
-      assertThat(header.layout().chargeBytes()).isEqualTo(12_288);
+      assertThat(header.chargeBytes()).isEqualTo(12_288);
       assertThat(CopyHeader.readRank(file)).isEqualTo(RANK);
       assertThat(readAll(file, header.data())).isEqualTo(data);
       assertThat(readAll(file, header.checksums())).isEqualTo(checksums.array());
@@ -109,6 +110,28 @@ class CopyFormatTest {
       }
     }
     assertThat(refused).isGreaterThan(2000);
+  }
+
+  @Test
+  void damagedHeaderOfAPartialOrLockedCopyIsRefused() throws IOException {
+    ReplicaVersion replica = new ReplicaVersion(POOL, 7, 3, (10 << 20) + 5);
+    Chunks chunks = Chunks.of(replica.lengthBytes(), BitSet.valueOf(new long[] {0b100_0000_0110}));
+    for (boolean locked : new boolean[] {false, true}) {
+      CopyHeader header = new CopyHeader(replica, META_HEADER, 0, chunks, locked);
+      try (FileChannel file = open(new byte[(int) header.fileBytes()])) {
+        header.write(file, RANK);
+        assertThat(CopyHeader.read(file).chunks().numbers()).isEqualTo(chunks.numbers());
+        assertThat(CopyHeader.read(file).isLocked()).isEqualTo(locked);
+        ByteBuffer sound = ByteBuffer.allocate(header.layout().headerBytes());
+        file.read(sound, 0);
+        for (int bit = 0; bit < 8 * sound.capacity(); bit = bit == 95 ? 256 : bit + 1) {
+          byte[] damaged = sound.array().clone(); // The rank, which may be lost, is passed over.
+          damaged[bit / 8] ^= (byte) (1 << (bit % 8));
+          file.write(ByteBuffer.wrap(damaged), 0);
+          assertThatThrownBy(() -> CopyHeader.read(file)).isInstanceOf(DamagedException.class);
+        }
+      }
+    }
   }
 
   @Test
@@ -178,7 +201,11 @@ class CopyFormatTest {
   }
 
   private static RegionReader reader(FileChannel file, Region region) {
-    return new RegionReader(file, region, ByteBuffer.allocate(RegionReader.BUFFER_BYTES));
+    return new RegionReader(
+        file,
+        region,
+        Chunks.all(region.lengthBytes()),
+        ByteBuffer.allocate(RegionReader.BUFFER_BYTES));
   }
 
   private static byte[] readAll(FileChannel file, Region region) throws IOException {

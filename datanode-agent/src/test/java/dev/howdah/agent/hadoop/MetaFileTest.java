@@ -3,17 +3,11 @@ package dev.howdah.agent.hadoop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.howdah.agent.format.CopyHeader;
 import dev.howdah.agent.format.DamagedException;
-import dev.howdah.agent.format.RegionWriter;
-import dev.howdah.agent.format.ReplicaVersion;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -22,7 +16,6 @@ import org.apache.hadoop.hdfs.server.datanode.BlockMetadataHeader;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.LengthInputStream;
 import org.apache.hadoop.util.DataChecksum;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -30,8 +23,6 @@ class MetaFileTest {
   private static final int DATA_BYTES = 250_001;
 
   private final byte[] data = new byte[DATA_BYTES];
-
-  @TempDir Path folder;
 
   @ParameterizedTest
   @CsvSource({"CRC32C,512", "CRC32,100", "CRC32C,200000", "CRC32C,1000000"})
@@ -85,18 +76,12 @@ class MetaFileTest {
     MetaFile file =
         new MetaFile(
             new LengthInputStream(new ByteArrayInputStream(meta), meta.length), DATA_BYTES);
-    CopyHeader header =
-        new CopyHeader(
-            new ReplicaVersion("BP", 1, 1, DATA_BYTES), file.header(), file.checksumBytes());
-    try (FileChannel copy =
-        FileChannel.open(
-            folder.resolve("copy"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
-      RegionWriter verified = new RegionWriter(copy, header.checksums());
-      for (int from = 0; from < DATA_BYTES; from += 65_536) {
-        byte[] batch = Arrays.copyOfRange(data, from, Math.min(DATA_BYTES, from + 65_536));
-        file.verify(batch, batch.length, verified);
-      }
+    ByteArrayOutputStream verified = new ByteArrayOutputStream();
+    for (int from = 0; from < DATA_BYTES; from += 65_536) {
+      byte[] batch = Arrays.copyOfRange(data, from, Math.min(DATA_BYTES, from + 65_536));
+      file.verify(batch, batch.length, verified);
     }
+    assertThat(verified.toByteArray()).isEqualTo(Arrays.copyOfRange(meta, 7, meta.length));
     return file.checksumBytes();
   }
 }

@@ -151,10 +151,21 @@ class FileTierTest {
   private FileTier tier(long capacityBytes, Path... roots) {
     List<Folder> folders =
         Stream.of(roots)
-            .map(root -> new Folder(root.resolve("uuid"), privacy, at -> freeBytes.get()))
+            .map(
+                root ->
+                    new Folder(
+                        root.resolve("uuid"),
+                        Device.ofMemory(root),
+                        privacy,
+                        at -> freeBytes.get()))
             .toList();
     FileTier tier =
-        new FileTier(Tier.TIER_DRAM, capacityBytes, folders, new Faults(new SimpleMeterRegistry()));
+        new FileTier(
+            Tier.TIER_DRAM,
+            capacityBytes,
+            folders,
+            FileTier.Rules.plain(),
+            new Faults(new SimpleMeterRegistry()));
     assertThat(tier.recover()).isEmpty();
     return tier;
   }

@@ -37,6 +37,8 @@ final class AgentSession implements Conversation<AgentMessage> {
   private long nextSequence;
   private long hitBytes;
   private long missBytes;
+  private long shortCircuitHits;
+  private long shortCircuitMisses;
 
   /** The session's part of a term. */
   private final class Link {
@@ -197,6 +199,8 @@ final class AgentSession implements Conversation<AgentMessage> {
             hello.getDatanodeUuid(),
             hitBytes,
             missBytes,
+            shortCircuitHits,
+            shortCircuitMisses,
             link.cache.tiers.status()));
   }
 
@@ -257,6 +261,8 @@ final class AgentSession implements Conversation<AgentMessage> {
     }
     hitBytes += report.getHitBytes();
     missBytes += report.getMissBytes();
+    shortCircuitHits += report.getShortCircuitHits();
+    shortCircuitMisses += report.getShortCircuitMisses();
     tallies.endOfReport(report.getHitBytes(), report.getMissBytes(), report.getDroppedAccesses());
   }
 

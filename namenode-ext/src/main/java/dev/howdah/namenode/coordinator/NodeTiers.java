@@ -129,6 +129,10 @@ final class NodeTiers {
                 entry.capacityBytes(),
                 entry.reported.getUsedBytes(),
                 entry.view.copyCount() - entry.fillsUnderWay,
+                entry.reported.getPinnedBytes(),
+                entry.reported.getWrittenBytes(),
+                entry.reported.getBytesPerSecond(),
+                entry.reported.getDiskBytesPerSecond(),
                 problem.isEmpty() ? null : problem));
       }
     }

@@ -21,10 +21,27 @@ public record Status(
     int trackedBlocks,
     List<Node> nodes) {
 
-  /** One DataNode; its bytes are counted since its agent connected. */
-  public record Node(String host, String uuid, long hitBytes, long missBytes, List<Tier> tiers) {}
+  /** One DataNode; its bytes and short-circuit opens are counted since its agent connected. */
+  public record Node(
+      String host,
+      String uuid,
+      long hitBytes,
+      long missBytes,
+      long shortCircuitHits,
+      long shortCircuitMisses,
+      List<Tier> tiers) {}
 
-  /** One tier of one DataNode; a problem says why it admits nothing. */
+  /**
+   * One tier of one DataNode; a problem says why it admits nothing. A speed is 0 until measured.
+   */
   public record Tier(
-      String tier, long capacityBytes, long usedBytes, long copies, @Nullable String problem) {}
+      String tier,
+      long capacityBytes,
+      long usedBytes,
+      long copies,
+      long pinnedBytes,
+      long writtenBytes,
+      long bytesPerSecond,
+      long diskBytesPerSecond,
+      @Nullable String problem) {}
 }

@@ -1,14 +1,21 @@
 package org.apache.hadoop.hdfs.server.datanode.fsdataset.impl;
 
 import dev.howdah.agent.Agent;
+import dev.howdah.agent.Directives;
 import dev.howdah.agent.Replicas;
 import dev.howdah.agent.format.ReplicaVersion;
+import dev.howdah.agent.hadoop.ClientThread;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.StorageType;
+import org.apache.hadoop.hdfs.ExtendedBlockId;
 import org.apache.hadoop.hdfs.protocol.Block;
 import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
 import org.apache.hadoop.hdfs.server.common.HdfsServerConstants.ReplicaState;
@@ -17,6 +24,7 @@ import org.apache.hadoop.hdfs.server.datanode.DataStorage;
 import org.apache.hadoop.hdfs.server.datanode.Replica;
 import org.apache.hadoop.hdfs.server.datanode.ReplicaHandler;
 import org.apache.hadoop.hdfs.server.datanode.ReplicaInfo;
+import org.apache.hadoop.hdfs.server.datanode.ShortCircuitRegistry;
 import org.apache.hadoop.hdfs.server.datanode.StorageLocation;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.LengthInputStream;
 import org.apache.hadoop.hdfs.server.protocol.BlockRecoveryCommand.RecoveringBlock;
@@ -33,6 +41,8 @@ import org.slf4j.LoggerFactory;
  * <p>It must stay package-private: for a public class, javac adds bridge methods with one Hadoop
  * version's signatures. The hooks only return room promptly; each open checks the live replica
  * anyway. They run after the change, so that no fill can begin unnoticed in between.
+ *
+ * <p>{@code isCached} stays false for pins, since it lets local clients skip their checksums.
  */
 final class HowdahDataset extends FsDatasetImpl {
   private static final Logger AGENT_LOG = LoggerFactory.getLogger(Agent.class);
@@ -40,18 +50,23 @@ final class HowdahDataset extends FsDatasetImpl {
   /** Null while the stock constructor runs, and for good if the agent did not start. */
   private volatile @Nullable Agent agent;
 
+  /** Null too where stock caching has memory of its own, and so keeps the directives. */
+  private volatile @Nullable Directives directives;
+
   HowdahDataset(DataNode dataNode, DataStorage storage, Configuration site) throws IOException {
     super(dataNode, storage, site);
   }
 
   void startAgent(DataNode dataNode, DataStorage storage) {
     try {
-      agent =
+      Agent started =
           Agent.start(
               dataNode::getConf,
               storage.getDatanodeUuid(),
               dataNode.getDatanodeHostname(),
               new Disks());
+      agent = started;
+      directives = super.getCacheCapacity() > 0 ? null : started.directives();
     } catch (Throwable e) {
       AGENT_LOG.warn("Howdah's agent did not start, and this DataNode runs as stock", e);
     }
@@ -62,6 +77,12 @@ final class HowdahDataset extends FsDatasetImpl {
     Agent running = agent;
     if (running == null) {
       return super.getBlockInputStream(block, offset);
+    }
+    if (ClientThread.passesDescriptors()
+        && !running.reads().allowsShortCircuit(block, localClientsOf(block))) {
+      // Any other exception turns the client's short-circuit reads off for ten minutes.
+      throw new DataNode.ShortCircuitFdsVersionException(
+          "Howdah serves this block from a cached copy, over the data socket");
     }
     InputStream hit = running.reads().dataFromCopy(block, offset);
     return hit != null
@@ -81,6 +102,56 @@ final class HowdahDataset extends FsDatasetImpl {
       running.reads().metaFromDisk(block, disk.getLength());
     }
     return disk;
+  }
+
+  @Override
+  public void cache(String pool, long[] blockIds) {
+    Directives pins = directives;
+    if (pins == null) {
+      super.cache(pool, blockIds);
+    } else {
+      pins.pin(pool, blockIds);
+    }
+  }
+
+  @Override
+  public void uncache(String pool, long[] blockIds) {
+    Directives pins = directives;
+    if (pins == null) {
+      super.uncache(pool, blockIds);
+    } else {
+      pins.unpin(pool, blockIds);
+    }
+  }
+
+  @Override
+  public List<Long> getCacheReport(String pool) {
+    Directives pins = directives;
+    return pins == null ? super.getCacheReport(pool) : pins.report(pool);
+  }
+
+  @Override
+  public long getCacheCapacity() {
+    Directives pins = directives;
+    return pins == null ? super.getCacheCapacity() : pins.capacityBytes();
+  }
+
+  @Override
+  public long getCacheUsed() {
+    Directives pins = directives;
+    return pins == null ? super.getCacheUsed() : pins.usedBytes();
+  }
+
+  @Override
+  public long getNumBlocksCached() {
+    Directives pins = directives;
+    return pins == null ? super.getNumBlocksCached() : pins.pinnedBlocks();
+  }
+
+  @Override
+  public long getNumBlocksFailedToCache() {
+    Directives pins = directives;
+    return pins == null ? super.getNumBlocksFailedToCache() : pins.failures();
   }
 
   @Override
@@ -188,6 +259,12 @@ final class HowdahDataset extends FsDatasetImpl {
     super.shutdown();
   }
 
+  private List<String> localClientsOf(ExtendedBlock block) {
+    ShortCircuitRegistry registry = datanode.getShortCircuitRegistry();
+    return List.of(
+        registry.getClientNames(ExtendedBlockId.fromExtendedBlock(block)).split(",", -1));
+  }
+
   private void changed(ExtendedBlock block) {
     tell(running -> running.replicaChanged(block.getBlockPoolId(), block.getBlockId()));
   }
@@ -209,7 +286,7 @@ final class HowdahDataset extends FsDatasetImpl {
           || replica.getNumBytes() == 0
           || replica.isOnTransientStorage()
           || replica.getVolume().getStorageType() == StorageType.PROVIDED
-          || (getNumBlocksCached() > 0 && isCached(pool, blockId))) {
+          || (HowdahDataset.super.getNumBlocksCached() > 0 && isCached(pool, blockId))) {
         return null;
       }
       return new ReplicaVersion(pool, blockId, replica.getGenerationStamp(), replica.getNumBytes());
@@ -238,6 +315,31 @@ final class HowdahDataset extends FsDatasetImpl {
     public long metaBytes(ReplicaVersion replica) {
       ReplicaInfo found = volumeMap.get(replica.pool(), replica.blockId());
       return found == null ? 0 : found.getMetadataLength();
+    }
+
+    @Override
+    public Files filesOf(ReplicaVersion replica) throws IOException {
+      ReplicaInfo found = volumeMap.get(replica.pool(), replica.blockId());
+      if (found == null) {
+        throw new IOException(replica + " is gone");
+      }
+      return new Files(Path.of(found.getBlockURI()), Path.of(found.getMetadataURI()));
+    }
+
+    @Override
+    public String volumeOf(String pool, long blockId) {
+      ReplicaInfo found = volumeMap.get(pool, blockId);
+      return found == null ? "" : found.getStorageUuid();
+    }
+
+    @Override
+    public List<ReplicaVersion> draw(String pool, int count) {
+      List<ReplicaInfo> all = getFinalizedBlocks(pool);
+      return ThreadLocalRandom.current()
+          .ints(Math.min(count, all.size()), 0, Math.max(1, all.size()))
+          .mapToObj(all::get)
+          .flatMap(replica -> Stream.ofNullable(cacheable(pool, replica.getBlockId())))
+          .toList();
     }
 
     private static ExtendedBlock block(ReplicaVersion replica) {

@@ -1,21 +1,24 @@
 package dev.howdah.agent;
 
 import dev.howdah.agent.hadoop.SenderStream;
-import dev.howdah.proto.Tier;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.nio.channels.WritableByteChannel;
+import java.util.function.LongConsumer;
 
 /** The stock stream of a replica, with its bytes counted. It keeps the kernel's zero-copy send. */
-final class MissStream extends SenderStream {
+final class ReplicaStream extends SenderStream {
   private final FileInputStream disk;
-  private final ClientRead read;
+  private final Traffic.Volume volume;
+  private final LongConsumer onEnd;
   private long bytes;
 
-  MissStream(FileInputStream disk, ClientRead read) throws IOException {
+  ReplicaStream(FileInputStream disk, Traffic.Volume volume, LongConsumer onEnd)
+      throws IOException {
     super(disk.getFD());
     this.disk = disk;
-    this.read = read;
+    this.volume = volume;
+    this.onEnd = onEnd;
   }
 
   @Override
@@ -30,9 +33,14 @@ final class MissStream extends SenderStream {
 
   @Override
   public int read(byte[] into, int start, int count) throws IOException {
-    int got = disk.read(into, start, count);
-    bytes += Math.max(0, got);
-    return got;
+    volume.enter();
+    try {
+      int got = disk.read(into, start, count);
+      bytes += Math.max(0, got);
+      return got;
+    } finally {
+      volume.leave(System.nanoTime());
+    }
   }
 
   @Override
@@ -42,14 +50,19 @@ final class MissStream extends SenderStream {
 
   @Override
   protected long send(long from, long count, WritableByteChannel target) throws IOException {
-    long sent = disk.getChannel().transferTo(from, count, target);
-    bytes += sent;
-    return sent;
+    volume.enter();
+    try {
+      long sent = disk.getChannel().transferTo(from, count, target);
+      bytes += sent;
+      return sent;
+    } finally {
+      volume.leave(System.nanoTime());
+    }
   }
 
   @Override
   protected void onClosed() throws IOException {
-    read.end(Tier.TIER_NONE, 0, bytes);
+    onEnd.accept(bytes);
     disk.close();
   }
 }

@@ -1,0 +1,127 @@
+package dev.howdah.agent;
+
+import dev.howdah.agent.format.Chunks;
+import dev.howdah.agent.format.CopyHeader;
+import dev.howdah.agent.format.Region;
+import dev.howdah.agent.tier.Room;
+import dev.howdah.agent.tier.StalledException;
+import dev.howdah.base.Faults;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.LengthInputStream;
+import org.apache.hadoop.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Opens a copy as if it were the replica, for a client or for a fill that moves it. What the copy
+ * lacks, or has damaged, comes from the disk. Any thread may call.
+ */
+final class CopyStreams {
+  /** Hears once where a stream's bytes came from. */
+  interface Listener {
+    Listener NONE = (bytesFromCopy, bytesFromDisk) -> {};
+
+    void onEnd(long bytesFromCopy, long bytesFromDisk);
+  }
+
+  private final Replicas replicas;
+  private final Faults faults;
+  private final Buffers buffers = new Buffers();
+
+  CopyStreams(Replicas replicas, Faults faults) {
+    this.replicas = replicas;
+    this.faults = faults;
+  }
+
+  /** Null if the copy has no file to read, or cannot be opened now. */
+  @Nullable InputStream data(Pool pool, Copy copy, long offset, Listener listener)
+      throws IOException {
+    CopyHeader header = copy.header();
+    HitStream stream =
+        new Opening(pool, copy, true, listener).open(header.data(), header.chunks(), offset);
+    if (stream != null && !header.chunks().isWhole()) {
+      try {
+        // Now, as stock does, so that the read outlives a change to the replica.
+        stream.openDisk();
+      } catch (Throwable e) {
+        IOUtils.closeStream(stream);
+        throw e;
+      }
+    }
+    return stream;
+  }
+
+  /** Null if the copy has no file to read, or cannot be opened now. */
+  @Nullable LengthInputStream meta(Pool pool, Copy copy) {
+    byte[] header = copy.header().metaHeader();
+    Region region = copy.header().checksums();
+    InputStream checksums =
+        new Opening(pool, copy, false, Listener.NONE)
+            .open(region, Chunks.all(region.lengthBytes()), 0);
+    return checksums == null
+        ? null
+        : new LengthInputStream(
+            new MetaStream(header, checksums), header.length + region.lengthBytes());
+  }
+
+  /** One opening of a copy, for its data or for its checksums. */
+  private final class Opening implements HitStream.Owner {
+    private final Pool pool;
+    private final Copy copy;
+    private final boolean ofData;
+    private final Listener listener;
+
+    Opening(Pool pool, Copy copy, boolean ofData, Listener listener) {
+      this.pool = pool;
+      this.copy = copy;
+      this.ofData = ofData;
+      this.listener = listener;
+    }
+
+    @Nullable HitStream open(Region region, Chunks held, long offset) {
+      Room room = copy.room();
+      if (copy.header().isLocked() || !room.device().serves() || !room.hold()) {
+        return null;
+      }
+      FileInputStream file = null;
+      try {
+        file = room.device().call(() -> new FileInputStream(room.file().toFile()));
+        return new HitStream(file, room, region, held, offset, buffers, this);
+      } catch (Throwable e) {
+        IOUtils.closeStream(file);
+        room.release();
+        onDoubt(e);
+        return null;
+      }
+    }
+
+    @Override
+    public InputStream openDisk(long offset) throws IOException {
+      if (ofData) {
+        return replicas.openData(copy.replica(), offset);
+      }
+      InputStream meta = replicas.openMeta(copy.replica());
+      try {
+        meta.skipNBytes(CopyHeader.META_HEADER_BYTES + offset);
+        return meta;
+      } catch (IOException e) {
+        IOUtils.closeStream(meta);
+        throw e;
+      }
+    }
+
+    @Override
+    public void onDoubt(Throwable cause) {
+      // A copy that was evicted just before it was opened is no fault.
+      if (cause instanceof StalledException || pool.retire(copy, Pool.reasonFor(cause))) {
+        faults.report("copy-read", copy, cause);
+      }
+    }
+
+    @Override
+    public void onEnd(long bytesFromCopy, long bytesFromDisk) {
+      faults.contain("access", copy, () -> listener.onEnd(bytesFromCopy, bytesFromDisk));
+    }
+  }
+}

@@ -1,0 +1,183 @@
+package dev.howdah.agent;
+
+import dev.howdah.agent.FillJob.Abandoned;
+import dev.howdah.agent.format.Chunks;
+import dev.howdah.agent.format.CopyHeader;
+import dev.howdah.agent.format.DamagedException;
+import dev.howdah.agent.format.Layout;
+import dev.howdah.agent.format.Rank;
+import dev.howdah.agent.format.RegionWriter;
+import dev.howdah.agent.format.ReplicaVersion;
+import dev.howdah.agent.hadoop.MetaFile;
+import dev.howdah.agent.hadoop.PageCache;
+import dev.howdah.agent.tier.Room;
+import dev.howdah.proto.Loss.Reason;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.StandardOpenOption;
+import java.util.Optional;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.LengthInputStream;
+
+/**
+ * One fill, on its thread: it makes a copy, moves one from another tier, or grows one in place.
+ *
+ * <p>It reads the old copy where there is one, and otherwise the replica through the stock dataset.
+ * It verifies HDFS's checksums of all the data that it takes, and counts only if the replica is
+ * still the same at the end. However it fails, it leaves no new file, descriptor or room.
+ */
+final class Transfer {
+  /** What all fills use. */
+  record Means(Replicas replicas, CopyStreams copies, Unlinker unlinker, Traffic traffic) {}
+
+  private static final int BATCH_BYTES = 128 << 10;
+
+  private final FillJob job;
+  private final ReplicaVersion replica;
+  private final Means means;
+  private final String volume;
+  private final FillPace pace;
+
+  Transfer(FillJob job, ReplicaVersion replica, Pacer pacer, Means means) {
+    this.job = job;
+    this.replica = replica;
+    this.means = means;
+    volume = means.replicas().volumeOf(replica.pool(), replica.blockId());
+    pace = new FillPace(job, pacer, means.traffic().of(volume));
+  }
+
+  Copy run() throws IOException, Abandoned {
+    Room room = null;
+    Copy source = job.source;
+    try (LengthInputStream metaStream = openMeta()) {
+      MetaFile meta = new MetaFile(metaStream, replica.lengthBytes());
+      Chunks chunks = job.chunks(Layout.of(replica, meta.checksumBytes()));
+      if (source != null && job.grows()) {
+        return grow(source, chunks, meta);
+      }
+      if (chunks.isEmpty()) {
+        throw new Abandoned(Reason.REASON_NO_ROOM);
+      }
+      CopyHeader header =
+          new CopyHeader(replica, meta.header(), meta.checksumBytes(), chunks, job.tier.locks());
+      long bytes = header.chargeBytes();
+      room = pace.awaitRoom(bytes, () -> Optional.ofNullable(job.tier.reserve(replica, bytes)));
+      float affinity = job.order.getAffinity();
+      // The read that earned the fill counts as the copy's first.
+      Rank rank =
+          source == null
+              ? new Rank(affinity, 1, System.currentTimeMillis())
+              : source.rank().withAffinity(affinity);
+      try (FileChannel file = room.create()) {
+        write(room, file, header, chunks, meta, rank);
+      }
+      Copy copy = new Copy(header, rank, room);
+      copy.setVolume(volume);
+      return copy;
+    } catch (Throwable e) {
+      if (room != null) {
+        means.unlinker().unlinkNow(room);
+      }
+      throw e;
+    }
+  }
+
+  /** Readers go on meanwhile, by the old header: nothing that it covers is written. */
+  private Copy grow(Copy copy, Chunks chunks, MetaFile meta) throws IOException, Abandoned {
+    Room room = copy.room();
+    Chunks fresh = chunks.minus(copy.header().chunks());
+    CopyHeader header = copy.header().withChunks(chunks);
+    if (fresh.isEmpty()) {
+      return copy;
+    }
+    if (!room.hold()) {
+      throw new Abandoned(Reason.REASON_STALE);
+    }
+    try {
+      long moreBytes = header.chargeBytes() - room.bytes();
+      pace.awaitRoom(
+          moreBytes,
+          () -> Optional.of(room).filter(ours -> job.tier.grow(ours, replica, moreBytes)));
+      try (FileChannel file =
+          room.device().watch(() -> FileChannel.open(room.file(), StandardOpenOption.WRITE))) {
+        // After a crash the file could otherwise hold more than its header charges for.
+        room.device().run(() -> CopyHeader.markUnfinished(file));
+        write(room, file, header, fresh, meta, copy.rank());
+      }
+      copy.setHeader(header);
+      return copy;
+    } finally {
+      room.release();
+    }
+  }
+
+  private void write(
+      Room room, FileChannel file, CopyHeader header, Chunks fresh, MetaFile meta, Rank rank)
+      throws IOException, Abandoned {
+    RegionWriter checksums = new RegionWriter(file, header.checksums());
+    RegionWriter data = new RegionWriter(file, header.data());
+    ByteArrayOutputStream sums = new ByteArrayOutputStream();
+    byte[] batch = new byte[(int) Math.min(BATCH_BYTES, replica.lengthBytes())];
+    long first = fresh.has(0) ? 0 : meta.startOfChecksumAt(fresh.runEnd(0));
+    try (InputStream in = openData(first)) {
+      for (long at = 0, readTo = first; at < replica.lengthBytes(); sums.reset()) {
+        long from = at;
+        boolean wanted = fresh.has(from);
+        long passed = wanted ? 0 : meta.passTowards(fresh.runEnd(from), sums);
+        // Where a checksum straddles a chunk's edge, some bytes are read only to verify it.
+        long end =
+            Math.min(fresh.runEnd(from), wanted ? Long.MAX_VALUE : meta.endOfChecksumAt(from));
+        int count = passed > 0 ? 0 : (int) Math.min(batch.length, end - from);
+        if (count > 0) {
+          pace.awaitTurn(count, job.source == null || !job.source.header().chunks().has(from));
+          in.skipNBytes(from - readTo);
+          if (in.readNBytes(batch, 0, count) < count) {
+            throw new DamagedException("the replica on disk is shorter than its recorded length");
+          }
+          meta.verify(batch, count, sums);
+          readTo = from + count;
+        }
+        at += passed + count;
+        if (!header.isLocked()) {
+          room.device()
+              .run(
+                  () -> {
+                    if (!job.grows()) { // A copy has all the checksums from the start.
+                      checksums.write(sums.toByteArray(), sums.size());
+                    }
+                    if (wanted) {
+                      data.skipTo(from);
+                      data.write(batch, count);
+                    }
+                  });
+        }
+      }
+      if (!header.isLocked() && header.chunks().isWhole()) {
+        PageCache.release(in, 0, replica.lengthBytes());
+      }
+    } finally {
+      job.tier.countWritten(checksums.writtenBytes() + data.writtenBytes());
+    }
+    if (header.isLocked()) {
+      Locking.lock(means.replicas(), room, header, fresh, /* withMeta= */ !job.grows());
+    }
+    if (!means.replicas().isCurrent(replica)) {
+      throw new Abandoned(Reason.REASON_STALE);
+    }
+    job.tier.countWritten(room.device().watch(() -> header.write(file, rank)));
+  }
+
+  private LengthInputStream openMeta() throws IOException {
+    LengthInputStream old = job.source == null ? null : means.copies().meta(job.pool, job.source);
+    return old != null ? old : means.replicas().openMeta(replica);
+  }
+
+  private InputStream openData(long offset) throws IOException {
+    InputStream old =
+        job.source == null || job.grows()
+            ? null
+            : means.copies().data(job.pool, job.source, offset, CopyStreams.Listener.NONE);
+    return old != null ? old : means.replicas().openData(replica, offset);
+  }
+}

@@ -1,0 +1,182 @@
+package dev.howdah.agent.tier;
+
+import dev.howdah.agent.format.DamagedException;
+import java.io.Closeable;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.nio.channels.ClosedChannelException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.hadoop.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The way to what lies under one folder. Every operation on it goes through here, so that its
+ * health is known.
+ *
+ * <p>A thread that waits for a block device cannot be interrupted. So such a device has threads of
+ * its own, and a caller who has waited too long walks away. Memory is read on the caller's thread.
+ */
+public final class Device {
+  /** One step, which takes a sound device well under 100 ms. */
+  @FunctionalInterface
+  public interface Io<T> {
+    T run() throws IOException;
+  }
+
+  /** The same, with no result. */
+  @FunctionalInterface
+  public interface Step {
+    void run() throws IOException;
+  }
+
+  /** Runs before each operation, in the manner of Hadoop's fault injectors. */
+  interface Injector {
+    void before(Path folder) throws IOException;
+  }
+
+  private static final int MOST_THREADS = 256;
+
+  /** No file system can be made to fail or hang on demand, so tests replace this. */
+  static volatile Injector injector = folder -> {};
+
+  private final Path folder;
+  private final Health health = new Health();
+  private final @Nullable Executor threads;
+
+  private Device(Path folder, @Nullable Executor threads) {
+    this.folder = folder;
+    this.threads = threads;
+  }
+
+  static Device ofMemory(Path folder) {
+    return new Device(folder, null);
+  }
+
+  static Device ofBlocks(Path folder, ThreadFactory factory) {
+    return new Device(
+        folder,
+        new ThreadPoolExecutor(
+            0, MOST_THREADS, 30, TimeUnit.SECONDS, new SynchronousQueue<>(), factory));
+  }
+
+  /** As the other {@code call}, for work that uses nothing that the caller must release. */
+  public <T> T call(Io<T> io) throws IOException {
+    return call(io, new CompletableFuture<>());
+  }
+
+  /**
+   * Does the work, unless the device hangs. A {@link Closeable} result that comes late is closed.
+   *
+   * @param ended completed when the work no longer uses its files and buffers
+   * @throws StalledException if the work has not ended, or was never begun
+   */
+  public <T> T call(Io<T> io, CompletableFuture<Boolean> ended) throws IOException {
+    if (threads != null && !health.isHung()) {
+      return handOver(threads, io, ended);
+    }
+    try {
+      if (health.isHung()) {
+        throw stalled();
+      }
+      return watch(io);
+    } finally {
+      ended.complete(true);
+    }
+  }
+
+  /** Does the work on this thread, however long it takes. */
+  public void run(Step step) throws IOException {
+    watch(
+        () -> {
+          step.run();
+          return true;
+        });
+  }
+
+  /** The same, with a result. */
+  public <T> T watch(Io<T> io) throws IOException {
+    Health.Operation operation = health.begin(System.nanoTime());
+    try {
+      injector.before(folder);
+      return io.run();
+    } catch (DamagedException
+        | FileNotFoundException
+        | NoSuchFileException
+        | ClosedChannelException ofOneFile) {
+      throw ofOneFile;
+    } catch (IOException e) {
+      health.noteError(e, System.nanoTime());
+      throw e;
+    } finally {
+      health.end(operation, System.nanoTime());
+    }
+  }
+
+  /** Whether reads should come here, and not go to the disk. */
+  public boolean serves() {
+    return health.serves(System.nanoTime());
+  }
+
+  public boolean isHung() {
+    return health.isHung();
+  }
+
+  void look() {
+    health.look(System.nanoTime());
+  }
+
+  /** Why it takes no fills; empty if it does. */
+  String problem() {
+    String problem = health.problem(System.nanoTime());
+    return problem.isEmpty()
+        ? ""
+        : "%s is degraded: %s; check its device, which returns unaided when it mends"
+            .formatted(folder, problem);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Closing a late result cannot throw.
+  private <T> T handOver(Executor to, Io<T> io, CompletableFuture<Boolean> ended)
+      throws IOException {
+    CompletableFuture<T> result = new CompletableFuture<>();
+    try {
+      to.execute(() -> complete(result, io, ended));
+      return result.get(Health.PATIENCE.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
+    } catch (RejectedExecutionException busy) {
+      ended.complete(true);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (TimeoutException e) {
+      look();
+    }
+    result.thenAccept(late -> IOUtils.closeStream(late instanceof Closeable open ? open : null));
+    throw stalled();
+  }
+
+  private <T> void complete(
+      CompletableFuture<T> result, Io<T> io, CompletableFuture<Boolean> ended) {
+    try {
+      T value = watch(io);
+      ended.complete(true);
+      result.complete(value);
+    } catch (Throwable e) {
+      ended.complete(true);
+      result.completeExceptionally(e);
+    }
+  }
+
+  private StalledException stalled() {
+    return new StalledException("the device under " + folder + " does not answer");
+  }
+}

@@ -1,0 +1,123 @@
+package dev.howdah.agent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.howdah.proto.Access;
+import dev.howdah.proto.Loss.Reason;
+import dev.howdah.proto.Mode;
+import dev.howdah.proto.Tier;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.apache.hadoop.io.nativeio.NativeIO.POSIX;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Locked DRAM with the mappings real and {@code mlock} emulated, which needs no libhadoop. {@link
+ * ShortCircuitTest} has the real one.
+ */
+class LockedTest extends OnCluster {
+  private static final Map<String, String> LOCKED = Map.of("howdah.tier.dram.kind", "locked");
+  private static final Path MAPS = Path.of("/proc/self/maps");
+
+  @BeforeAll
+  static void lock() throws Exception {
+    assumeTrue(Files.exists(MAPS));
+    Cluster.shared().restartDataNode(LOCKED);
+    Cluster.shared().coordinator.lead(Mode.MODE_ACTIVE);
+  }
+
+  @AfterAll
+  static void copy() throws Exception {
+    Cluster.shared().restartDataNode(Map.of());
+    Cluster.shared().coordinator.lead(Mode.MODE_ACTIVE);
+  }
+
+  @AfterEach
+  void mend() {
+    POSIX.setCacheManipulator(new POSIX.NoMlockCacheManipulator());
+  }
+
+  @Test
+  void replicasOwnPagesAreHeldAndHeldAgainAfterARestartUntilTheCopyMoves() throws Exception {
+    TestFile file = cluster.writeAndFill(2 * MIB);
+    assertThat(Files.size(cluster.copyFile(file.blockId()))).as("an index").isLessThan(200);
+    assertThat(mappingsOf(file)).as("data and checksums").isEqualTo(2);
+    assertThat(cluster.sourceOf(file)).isEqualTo(Tier.TIER_DRAM);
+
+    cluster.stopDataNode();
+    Waiting.until("the unlocking", () -> mappingsOf(file) == 0);
+    cluster.startDataNode(LOCKED);
+    coordinator.lead(Mode.MODE_ACTIVE);
+    assertThat(mappingsOf(file)).isEqualTo(2);
+    assertThat(cluster.sourceOf(file)).isEqualTo(Tier.TIER_DRAM);
+
+    coordinator.tier = Tier.TIER_SSD;
+    coordinator.fill(file.blockIds());
+    assertThat(cluster.sourceOf(file)).isEqualTo(Tier.TIER_SSD);
+    Waiting.until("the unlocking", () -> mappingsOf(file) == 0);
+  }
+
+  @Test
+  void onlyWantedChunksAreHeldAndATruncationEndsThem() throws Exception {
+    TestFile file = cluster.newFile().overwriteAsOneBlock(6 * MIB, null);
+    cluster.accessOf(file, 2 * MIB, 4096);
+    cluster.accessOf(file, 2 * MIB, 4096);
+    Access third = cluster.accessOf(file, 2 * MIB, 4096);
+    assertThat(coordinator.fillAsPlanned(third).getPartial()).isTrue();
+    assertThat(cluster.accessOf(file, 2 * MIB, MIB).getTier()).isEqualTo(Tier.TIER_DRAM);
+    assertThat(cluster.accessOf(file, 2 * MIB, MIB + 512).getTier()).isEqualTo(Tier.TIER_NONE);
+
+    file.truncate(MIB);
+    assertThat(coordinator.awaitRemoval(file.blockId())).isEqualTo(Reason.REASON_STALE);
+    Waiting.until("the unlocking", () -> mappingsOf(file) == 0);
+    file.verify();
+  }
+
+  @Test
+  void lockThatTheKernelRefusesLeavesNoMapping() throws Exception {
+    POSIX.setCacheManipulator(
+        new POSIX.NoMlockCacheManipulator() {
+          @Override
+          public void mlock(String name, ByteBuffer buffer, long bytes) throws IOException {
+            if (name.endsWith(".meta")) {
+              throw new IOException("Cannot allocate memory");
+            }
+          }
+        });
+    TestFile file = cluster.write(MIB);
+    assertThat(coordinator.tryFill(file.blockId()).hasFillFailed()).isTrue();
+    assertThat(mappingsOf(file)).isZero();
+  }
+
+  @Test
+  void dataNodeThatMayLockTooLittleSaysSo() throws Exception {
+    cluster.writeAndFill(MIB);
+    POSIX.setCacheManipulator(
+        new POSIX.NoMlockCacheManipulator() {
+          @Override
+          public long getMemlockLimit() {
+            return 65_536;
+          }
+        });
+    cluster.restartDataNode(LOCKED);
+    coordinator.lead(Mode.MODE_ACTIVE);
+    assertThat(coordinator.status().getProblem()).contains("ulimit -l");
+    assertThat(coordinator.copies).isEmpty();
+    mend();
+    cluster.restartDataNode(LOCKED);
+  }
+
+  private static long mappingsOf(TestFile file) throws IOException {
+    String name = ".*/finalized/.*/blk_" + file.blockId() + "(_.*| .*)?";
+    return Files.readAllLines(MAPS).stream()
+        .filter(line -> line.contains("/target/cluster/") && line.matches(name))
+        .count();
+  }
+}
