@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -178,10 +179,21 @@ public final class EmbeddedCluster implements Closeable {
   public List<Path> tierFolders() {
     return options.howdah()
         ? workers()
-            .mapToObj(worker -> SiteKeys.DRAM_FOLDERS.in(workerSite(worker)))
+            .mapToObj(worker -> tierFolders(workerSite(worker)))
             .flatMap(List::stream)
             .toList()
         : List.of();
+  }
+
+  private static List<Path> tierFolders(Configuration worker) {
+    List<Path> folders = new ArrayList<>(SiteKeys.DRAM_FOLDERS.in(worker));
+    if (SiteKeys.PMEM_CAPACITY.in(worker) > 0) {
+      folders.addAll(SiteKeys.PMEM_FOLDERS.in(worker));
+    }
+    if (SiteKeys.SSD_CAPACITY.in(worker) > 0) {
+      folders.addAll(SiteKeys.SSD_FOLDERS.in(worker));
+    }
+    return folders;
   }
 
   public NameNode nameNode() {

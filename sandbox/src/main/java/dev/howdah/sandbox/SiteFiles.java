@@ -1,6 +1,7 @@
 package dev.howdah.sandbox;
 
 import dev.howdah.sandbox.Layout.Port;
+import dev.howdah.sandbox.model.hadoop.ModelledDisks;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -9,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
 import org.apache.hadoop.mapred.JobConf;
@@ -108,20 +110,34 @@ public final class SiteFiles {
           Map.of(
               "howdah.coordinator.port", String.valueOf(layout.port(Port.COORDINATOR)),
               "howdah.zookeeper.quorum", layout.address(Port.ZOOKEEPER));
-      case "hdfs-site.xml" ->
-          Map.of(
-              "dfs.namenode.plugins",
-              NAMENODE_PLUGIN,
-              "dfs.datanode.fsdataset.factory",
-              "dev.howdah.agent.HowdahDatasetFactory",
-              "howdah.tier.dram.capacity",
-              String.valueOf(options.dramBytes()),
-              "howdah.tier.dram.dirs",
-              layout.tiers() + "/${" + WORKER_KEY + "}/dram");
+      case "hdfs-site.xml" -> hdfsKeys(layout, options);
       case "yarn-site.xml" -> Map.of(PROCESSORS_KEY, PROCESSOR);
       default ->
           Map.of("yarn.app.mapreduce.am.preemption.policy", "dev.howdah.hooks.MapReduceHook");
     };
+  }
+
+  private static Map<String, String> hdfsKeys(Layout layout, ClusterOptions options) {
+    Map<String, String> keys = new TreeMap<>();
+    keys.put("dfs.namenode.plugins", NAMENODE_PLUGIN);
+    keys.put("dfs.datanode.fsdataset.factory", "dev.howdah.agent.HowdahDatasetFactory");
+    Map.of("dram", options.dramBytes(), "pmem", options.pmemBytes(), "ssd", options.ssdBytes())
+        .forEach(
+            (tier, bytes) -> {
+              keys.put("howdah.tier." + tier + ".capacity", String.valueOf(bytes));
+              keys.put(
+                  "howdah.tier." + tier + ".dirs",
+                  layout.tiers() + "/${" + WORKER_KEY + "}/" + tier);
+            });
+    // The model cannot see locked pages, and a real page cache is as fast as any folder.
+    keys.put("howdah.tier.dram.kind", "copied");
+    boolean modelled =
+        options
+            .site()
+            .getOrDefault("dfs.datanode.plugins", "")
+            .contains(ModelledDisks.class.getName());
+    keys.put("howdah.tier.speed-check", modelled ? "on" : "off");
+    return keys;
   }
 
   private static InputStream resource(String name) {

@@ -21,7 +21,13 @@ public record Status(
 
   /** One tier of one node. */
   public record Tier(
-      String tier, long capacityBytes, long usedBytes, long copies, @Nullable String problem) {}
+      String tier,
+      long capacityBytes,
+      long usedBytes,
+      long copies,
+      long pinnedBytes,
+      long writtenBytes,
+      @Nullable String problem) {}
 
   /** All the bytes that clients have read. */
   public long readBytes() {

@@ -41,6 +41,18 @@ final class UpCommand implements Callable<Integer> {
       description = "Each worker's DRAM tier (default: ${DEFAULT-VALUE}).")
   String dram = (ClusterOptions.DEFAULT.dramBytes() >> 20) + "m";
 
+  @Option(
+      names = "--pmem",
+      paramLabel = "SIZE",
+      description = "Each worker's PMem tier, in an ordinary folder (default: none).")
+  String pmem = "0";
+
+  @Option(
+      names = "--ssd",
+      paramLabel = "SIZE",
+      description = "Each worker's SSD tier, in an ordinary folder (default: none).")
+  String ssd = "0";
+
   @Option(names = "--no-yarn", description = "Start HDFS alone.")
   boolean noYarn;
 
@@ -89,17 +101,26 @@ final class UpCommand implements Callable<Integer> {
     }
     SiteKeys.unknownKeys(keys)
         .forEach(warning -> System.err.println("howdah: warning: " + warning));
-    long dramBytes;
-    try {
-      dramBytes = Units.parseBytes(dram);
-    } catch (IllegalArgumentException e) {
-      throw wrong("--dram: " + e.getMessage());
-    }
     if (workers < 1 || workers > ClusterOptions.MAX_WORKERS) {
       throw wrong(
           "--workers must be from 1 to " + ClusterOptions.MAX_WORKERS + ", but was " + workers);
     }
-    return new ClusterOptions(workers, dramBytes, !noYarn, true, site);
+    return new ClusterOptions(
+        workers,
+        size("--dram", dram),
+        size("--pmem", pmem),
+        size("--ssd", ssd),
+        !noYarn,
+        true,
+        site);
+  }
+
+  private long size(String option, String text) {
+    try {
+      return Units.parseBytes(text);
+    } catch (IllegalArgumentException e) {
+      throw wrong(option + ": " + e.getMessage());
+    }
   }
 
   private ParameterException wrong(String message) {
