@@ -1,6 +1,8 @@
 package dev.howdah.sandbox.bench;
 
 import dev.howdah.sandbox.bench.coordinator.CoordinatorBenchmark;
+import dev.howdah.sandbox.bench.read.ReadBenchmark;
+import dev.howdah.sandbox.bench.tiers.TiersBenchmark;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -12,6 +14,8 @@ final class Catalog {
 
   static final List<Entry> ENTRIES =
       List.of(
+          new Entry("read", ReadBenchmark::new, List.of("-Xmx1g", "-XX:+UseParallelGC")),
+          new Entry("tiers", TiersBenchmark::new, List.of("-Xmx1g", "-XX:+UseSerialGC")),
           new Entry(
               "coordinator",
               CoordinatorBenchmark::new,

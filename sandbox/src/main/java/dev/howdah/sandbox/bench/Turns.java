@@ -42,9 +42,13 @@ public final class Turns<C, R> {
     return turns;
   }
 
+  public List<R> results(C contender) {
+    return List.copyOf(
+        Objects.requireNonNull(results.get(contender), "that contender took no turn"));
+  }
+
   public Samples samples(C contender, ToDoubleFunction<R> quantity) {
-    List<R> taken = Objects.requireNonNull(results.get(contender), "that contender took no turn");
-    return Samples.of(taken.stream().mapToDouble(quantity));
+    return Samples.of(results(contender).stream().mapToDouble(quantity));
   }
 
   /** The contender's quantity over the baseline's, turn by turn. */
