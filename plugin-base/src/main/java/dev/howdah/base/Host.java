@@ -40,8 +40,27 @@ record Host(String memory, String mounts) {
               + " is more than the memory that was free when the DataNode started; lower it, or"
               + " leave less to YARN.");
     }
-    checkSharedMemory(SiteKeys.DRAM_FOLDERS.in(site), dramBytes, problems);
+    if (SiteKeys.DRAM_KIND.in(site) != SiteKeys.DramKind.LOCKED) {
+      checkSharedMemory(SiteKeys.DRAM_FOLDERS.in(site), dramBytes, problems);
+    }
+    if (SiteKeys.PMEM_CAPACITY.in(site) > 0) {
+      SiteKeys.PMEM_FOLDERS.in(site).stream()
+          .flatMap(folder -> mountOf(folder).stream())
+          .distinct()
+          .forEach(mount -> checkDirectAccess(mount, problems));
+    }
     return problems;
+  }
+
+  private static void checkDirectAccess(Mount mount, List<String> problems) {
+    if (!mount.options().matches("(.*,)?dax(=always)?(,.*)?")) {
+      problems.add(
+          SiteKeys.PMEM_FOLDERS.key()
+              + " names a folder on "
+              + mount.point()
+              + ", which is not mounted with DAX, so its copies take up page cache; mount it with"
+              + " -o dax=always.");
+    }
   }
 
   private void checkSharedMemory(List<Path> folders, long capacityBytes, List<String> problems) {

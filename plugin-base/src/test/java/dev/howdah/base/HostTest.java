@@ -17,6 +17,8 @@ class HostTest {
           """,
           """
           /dev/sda1 / ext4 rw 0 0
+          /dev/pmem0 /mnt/pmem0 xfs rw,dax=always,noquota 0 0
+          /dev/pmem1 /mnt/pmem1 xfs rw,dax=never 0 0
           tmpfs /dev/shm tmpfs rw,size=65536k 0 0
           tmpfs /dev/shm tmpfs rw,size=4194304k,mode=755 0 0
           tmpfs /mnt/more\\040memory tmpfs rw,size=4194304k 0 0
@@ -39,6 +41,15 @@ class HostTest {
         .singleElement()
         .asString()
         .contains("tmpfs at /dev/shm,");
+  }
+
+  @Test
+  void persistentMemoryWithoutDaxIsReported() {
+    Configuration site = new Configuration(false);
+    site.set(SiteKeys.PMEM_CAPACITY.key(), "1t");
+    site.set(SiteKeys.PMEM_FOLDERS.key(), "/mnt/pmem0/howdah,/mnt/pmem1/howdah");
+
+    assertThat(HOST.problems(site)).singleElement().asString().contains("/mnt/pmem1", "DAX");
   }
 
   @Test
