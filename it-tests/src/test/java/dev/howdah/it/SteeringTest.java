@@ -103,6 +103,15 @@ class SteeringTest {
   }
 
   @Test
+  void evictRightAfterAChangeOfRankingFindsTheCopies() {
+    warm();
+    admin.send("PUT", "v1/policy", "ranking: window");
+    admin.send("POST", "v1/evict?path=/", "");
+    awaitEmpty(0);
+    awaitEmpty(1);
+  }
+
+  @Test
   void oneNodeIsSwitchedOffAndOn() throws IOException {
     warm();
     assertThat(admin.send("POST", "v1/mode?mode=disabled&node=wroker1", "").string("detail"))

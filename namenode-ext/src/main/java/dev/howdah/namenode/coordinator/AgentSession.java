@@ -28,6 +28,7 @@ final class AgentSession implements Conversation<AgentMessage> {
   static final Duration LONGEST_SILENCE = Duration.ofSeconds(15);
   static final Duration AUDIT_INTERVAL = Duration.ofMinutes(30);
 
+  private static final Duration TIME_TO_LIST = Duration.ofSeconds(5);
   private static final int MAX_NAME_LENGTH = 255;
 
   private final Coordinator coordinator;
@@ -47,6 +48,7 @@ final class AgentSession implements Conversation<AgentMessage> {
         new OrderBatch(batch -> send(command().setOrders(batch)), coordinator.unsent());
     final Hello node;
     final NodeCache cache;
+    final long joinedMillis = coordinator.nowMillis();
     Mode mode = Mode.OBSERVE;
     boolean everListed;
     boolean inStep;
@@ -202,6 +204,13 @@ final class AgentSession implements Conversation<AgentMessage> {
             shortCircuitHits,
             shortCircuitMisses,
             link.cache.tiers.status()));
+  }
+
+  /** Whether it has just joined a term, and its contents are still to come. */
+  boolean isAboutToList() {
+    return link != null
+        && !link.everListed
+        && coordinator.nowMillis() - link.joinedMillis < TIME_TO_LIST.toMillis();
   }
 
   String host() {

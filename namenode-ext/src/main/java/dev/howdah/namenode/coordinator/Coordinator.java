@@ -188,6 +188,11 @@ public final class Coordinator {
         .toList();
   }
 
+  /** Whether some agent's contents are on their way, so that an order now would miss its copies. */
+  public boolean awaitsContents() {
+    return agents.values().stream().anyMatch(AgentSession::isAboutToList);
+  }
+
   public Warming warming() {
     return new Warming(this);
   }

@@ -1,5 +1,6 @@
 package dev.howdah.namenode.rest;
 
+import dev.howdah.namenode.coordinator.Coordinator;
 import dev.howdah.namenode.coordinator.Coverage;
 import dev.howdah.namenode.coordinator.Replicas;
 import dev.howdah.namenode.hadoop.Namespace;
@@ -11,12 +12,15 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.hadoop.fs.InvalidPathException;
 import org.apache.hadoop.security.AccessControlException;
 
 /** An operator's orders for the files under a path. A dry run only tells how much is cached. */
 final class CacheRoutes {
   private static final Duration LONGEST_TIME = Duration.ofDays(30);
+  private static final Duration POLL_PAUSE = Duration.ofMillis(50);
+  private static final int MOST_POLLS = 100;
 
   private final Backend backend;
 
@@ -46,6 +50,7 @@ final class CacheRoutes {
             files.stream()
                 .filter(file -> policy.exclusions().ruleFor(file.path()).isEmpty())
                 .toList());
+    awaitContents();
     backend.ask(state -> state.warming().warm(allowed, hold));
     call.audit("warm", "path", call.path(), "hold", Units.formatDuration(hold));
     return coverage(files);
@@ -59,9 +64,17 @@ final class CacheRoutes {
       return coverage(files);
     }
     List<Replicas> blocks = blocksOf(files);
+    awaitContents();
     Coverage left = backend.ask(state -> state.warming().evict(blocks, keepOut));
     call.audit("evict", "path", call.path(), "keepOut", Units.formatDuration(keepOut));
     return Reply.json(left);
+  }
+
+  /** After a failover or a change of ranking the coordinator knows no copies for a moment. */
+  private void awaitContents() throws Problem, IOException {
+    for (int poll = 0; poll < MOST_POLLS && backend.ask(Coordinator::awaitsContents); poll++) {
+      LockSupport.parkNanos(POLL_PAUSE.toNanos());
+    }
   }
 
   private Reply coverage(List<Namespace.FileBlocks> files) throws Problem, IOException {
