@@ -64,7 +64,8 @@ record PolicyEditor(RestClient nameNode) {
               .formatted(base, ifVersion.get()));
     }
     List<Fields> changes = diff.list("changes");
-    boolean applied = !dryRun && !changes.isEmpty();
+    // The same policy must still be written to a store that has lost it.
+    boolean applied = !dryRun && (!changes.isEmpty() || diff.has("policyProblem"));
     String version = applied ? put(POLICY, document, base).version() : base;
     diff.object().addProperty("applied", applied);
     diff.object().addProperty("version", Long.parseLong(version));

@@ -9,6 +9,9 @@ import dev.howdah.it.AdminShell.Outcome;
 import dev.howdah.sandbox.EmbeddedCluster;
 import java.io.IOException;
 import java.nio.file.Files;
+import org.apache.curator.framework.CuratorFramework;
+import org.apache.curator.framework.CuratorFrameworkFactory;
+import org.apache.curator.retry.RetryOneTime;
 import org.junit.jupiter.api.Test;
 
 /** The verbs that keep the policy. */
@@ -51,6 +54,40 @@ abstract class AdminPolicyCases extends AdminCases {
     assertThat(outcome.err()).contains("line 2: windw", "did you mean window?", "line 4");
     assertThat(cluster.rest().policy()).isEqualTo(before);
     assertThat(admin.run("-setPolicy", file + ".gone").err()).contains(file + ".gone");
+  }
+
+  @Test
+  void policyThatNamesNoNodesLeavesASwitchOffAlone() throws IOException {
+    admin.succeed("-setMode", "disabled", "-node", "worker2");
+    admin.succeed("-setPolicy", local("window: 9m"));
+    assertThat(admin.json("-getPolicy").at("/disabledNodes/0").asText()).isEqualTo("worker2");
+  }
+
+  @Test
+  void onlyAWholePolicyMendsADamagedStore() throws Exception {
+    String file = local("{mode: active, window: 9m}");
+    admin.succeed("-setPolicy", file);
+
+    damageStore();
+    await().atMost(PATIENCE).until(() -> admin.json("-status").has("policyProblem"));
+    assertThat(admin.json("-setPolicy", file).get("applied").asBoolean()).isTrue();
+
+    damageStore();
+    cluster.restartNameNode();
+    await().atMost(PATIENCE).until(() -> admin.run("-status").err().contains("damaged"));
+    assertThat(admin.run("-setMode", "active").err()).contains("damaged");
+    admin.succeed("-setPolicy", file);
+    cluster.awaitPlugins();
+    assertThat(admin.succeed("-getPolicy")).contains("mode: active", "window: 9m");
+  }
+
+  private void damageStore() throws Exception {
+    try (CuratorFramework client =
+        CuratorFrameworkFactory.newClient(cluster.zooKeeper().quorum(), new RetryOneTime(100))) {
+      client.start();
+      String clusterId = cluster.nameNode().getNamesystem().getClusterId();
+      client.setData().forPath("/howdah/" + clusterId + "/policy", new byte[] {'{'});
+    }
   }
 
   @Test

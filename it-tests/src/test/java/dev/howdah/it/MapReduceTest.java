@@ -10,12 +10,15 @@ import dev.howdah.sandbox.EmbeddedCluster;
 import dev.howdah.sandbox.jobs.JobMeter;
 import dev.howdah.sandbox.jobs.SampleLog;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
+import javax.management.ObjectName;
 import org.apache.hadoop.fs.Path;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -104,6 +107,20 @@ class MapReduceTest {
         .anyMatch(listener -> listener.pid() != ProcessHandle.current().pid())
         .extracting(Listeners.Listener::address)
         .allMatch(InetAddress::isLoopbackAddress);
+  }
+
+  @Test
+  void changeOfPolicyReachesTheScheduler() throws Exception {
+    String before = cluster.rest().policy();
+    ObjectName gauge =
+        new ObjectName("howdah.resourcemanager:name=howdahSchedulerEnabled,type=gauges");
+    Callable<Object> enabled =
+        () -> ManagementFactory.getPlatformMBeanServer().getAttribute(gauge, "Value");
+
+    cluster.rest().putPolicy("scheduling: {enabled: false}");
+    await().atMost(PATIENCE).until(enabled, Double.valueOf(0)::equals);
+    cluster.rest().putPolicy(before);
+    await().atMost(PATIENCE).until(enabled, Double.valueOf(1)::equals);
   }
 
   @Test

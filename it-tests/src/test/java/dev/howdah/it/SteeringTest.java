@@ -48,7 +48,10 @@ class SteeringTest {
   void reset() throws IOException {
     await()
         .atMost(Readers.PATIENCE)
-        .until(() -> admin.send("PUT", "v1/policy", "mode: active").status() == 200);
+        .until(
+            () ->
+                admin.send("PUT", "v1/policy", "{mode: active, disabledNodes: []}").status()
+                    == 200);
     cluster.awaitPlugins();
     AUDIT.getBuffer().setLength(0);
   }

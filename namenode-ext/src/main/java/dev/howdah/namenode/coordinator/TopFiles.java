@@ -29,7 +29,7 @@ public final class TopFiles {
   }
 
   /** Looks up the files of the blocks that have had hits since the last call. */
-  public synchronized void catchUp(CoordinatorThread coordinator) throws IOException {
+  public void catchUp(CoordinatorThread coordinator) throws IOException {
     add(coordinator.ask(state -> state.accesses().gains().take()));
   }
 

@@ -45,6 +45,9 @@ public final class Namespace {
     }
   }
 
+  /** Each entry keeps its whole path, so one in a deep folder counts as several. */
+  private static final int PATH_CHARACTERS_IN_AN_ENTRY = 256;
+
   private final NameNode nameNode;
 
   public Namespace(HostNameNode host) {
@@ -75,7 +78,7 @@ public final class Namespace {
 
   /**
    * The file, or all files under the folder. It lists as the user would, a page at a time, so
-   * permissions are checked and the audit log has it.
+   * permissions are checked. HDFS audits only RPCs, so the caller must audit this.
    */
   public List<FileBlocks> filesUnder(String path, UserGroupInformation user) throws IOException {
     return as(user, () -> walk(path, false));
@@ -129,7 +132,7 @@ public final class Namespace {
       DirectoryListing page = list(folder, HdfsFileStatus.EMPTY_NAME);
       for (; page != null; page = page.hasMore() ? list(folder, page.getLastName()) : null) {
         for (HdfsFileStatus status : page.getPartialListing()) {
-          entries++;
+          entries += 1 + folder.length() / PATH_CHARACTERS_IN_AN_ENTRY;
           FsAction needed = status.isDirectory() ? FsAction.READ_EXECUTE : FsAction.READ;
           if (onlyReadable && !allows(status.getFullName(folder), needed)) {
             continue;

@@ -8,11 +8,15 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
 import java.util.stream.Collectors;
 import javax.servlet.http.HttpServletRequest;
 
 /** The routes under {@code /howdah/}, and how a request finds one. */
 public final class Api {
+  private static final int READS_AT_ONCE = 16;
+
+  private final Semaphore readers = new Semaphore(READS_AT_ONCE);
   private final HostNameNode host;
   private final Faults faults;
   private final List<Route> routes = new ArrayList<>();
@@ -74,8 +78,14 @@ public final class Api {
   }
 
   private Reply run(Route route, HttpServletRequest request) {
+    // The web server's threads also serve WebHDFS and checkpoints, and an operator's switch-off.
+    boolean limited = route.method().equals("GET") && route.path().startsWith("v1/");
+    if (limited && !readers.tryAcquire()) {
+      return new Problem(503, READS_AT_ONCE + " other requests are being answered; try again")
+          .reply();
+    }
     try {
-      return route.handler().handle(new Call(request, host, route.parameters()));
+      return handle(route, new Call(request, host, route.parameters()));
     } catch (Problem problem) {
       return problem.reply(request);
     } catch (InvalidPolicyException invalid) {
@@ -85,6 +95,23 @@ public final class Api {
     } catch (RuntimeException | LinkageError bug) {
       faults.report("rest", route.path(), bug);
       return new Problem(500, "Howdah failed; the NameNode's log has the cause").reply();
+    } finally {
+      if (limited) {
+        readers.release();
+      }
+    }
+  }
+
+  private static Reply handle(Route route, Call call)
+      throws Problem, IOException, InvalidPolicyException {
+    try {
+      return route.handler().handle(call);
+    } catch (IOException e) {
+      if (!route.method().equals("GET")) {
+        // The store or the coordinator may have acted before it failed to answer.
+        call.audit("outcomeUnknown", "route", route.method() + " " + route.path());
+      }
+      throw e;
     }
   }
 }

@@ -58,6 +58,7 @@ final class ExplainRoute {
     Policy policy = backend.policy().policy();
     Page page = Page.of(call);
     Viewer viewer = call.viewer();
+    call.audit("explain", "path", call.path());
     List<Namespace.FileBlocks> files = filesOf(call, viewer);
     List<Part> parts = new ArrayList<>();
     for (Namespace.FileBlocks file : files) {

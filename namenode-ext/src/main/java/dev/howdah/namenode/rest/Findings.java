@@ -95,7 +95,7 @@ final class Findings {
               Severity.ERROR,
               "agents",
               "Live DataNodes have no agent connected, and cache nothing.",
-              "Run hdfs cacheadmin -doctor -preflight on each, and look for Howdah in its log: a bad howdah.* value keeps the agent off. Check dfs.datanode.fsdataset.factory, and that it can reach the coordinator's port.")
+              "Look for Howdah in the log of each: a bad howdah.* value keeps the agent off. Check dfs.datanode.fsdataset.factory, and that it can reach the coordinator's port.")
           .add(host);
     }
     for (DaemonFacts agent : agents) {

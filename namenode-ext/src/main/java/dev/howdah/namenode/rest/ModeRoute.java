@@ -45,10 +45,8 @@ final class ModeRoute {
     if (mode == Mode.DISABLED) {
       keeper.switchOff(node, user);
     } else {
-      keeper.change(
-          current -> node == null ? current.withMode(mode) : current.withNode(node, false),
-          version -> true,
-          user);
+      keeper.amend(
+          current -> node == null ? current.withMode(mode) : current.withNode(node, false), user);
     }
     StoredPolicy now = keeper.current().orElseThrow();
     boolean stored = keeper.unstored().isEmpty();

@@ -45,11 +45,12 @@ final class PolicyRoutes {
     // Checked before the store is touched, so that a bad policy is told so even while that is away.
     PolicyDocument.read(call.body(), Policy.DEFAULT.mode());
     if (call.flag("dryRun")) {
-      StoredPolicy current = backend.policy();
+      // A whole policy is also how a store that never could be read is mended.
+      StoredPolicy current = backend.keeper().current().orElse(StoredPolicy.NEW_INSTALL);
       if (!matches(call, current.version())) {
         throw overtaken();
       }
-      Policy next = PolicyDocument.read(call.body(), current.policy().mode());
+      Policy next = PolicyDocument.read(call.body(), current.policy());
       return diff
           ? diff(current.version(), PolicyChange.between(current.policy(), next), next)
           : document(next);
@@ -58,7 +59,7 @@ final class PolicyRoutes {
         backend
             .keeper()
             .change(
-                current -> PolicyDocument.read(call.body(), current.mode()),
+                current -> PolicyDocument.read(call.body(), current),
                 version -> matches(call, version),
                 user)
             .orElseThrow(PolicyRoutes::overtaken);
@@ -113,11 +114,12 @@ final class PolicyRoutes {
     return backend.policy();
   }
 
-  private static Reply diff(long baseVersion, List<PolicyChange> changes, Policy policy) {
+  private Reply diff(long baseVersion, List<PolicyChange> changes, Policy policy) {
     JsonObject body = new JsonObject();
     body.addProperty("baseVersion", baseVersion);
     body.add("changes", Reply.GSON.toJsonTree(changes));
     body.add("policy", JsonParser.parseString(PolicyWriter.toJson(policy)));
+    backend.keeper().problem().ifPresent(problem -> body.addProperty("policyProblem", problem));
     return Reply.json(body);
   }
 

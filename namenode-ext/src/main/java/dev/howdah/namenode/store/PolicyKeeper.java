@@ -136,7 +136,9 @@ public final class PolicyKeeper {
    */
   public synchronized Optional<Change> change(Edit edit, LongPredicate mayReplace, String user)
       throws IOException, InvalidPolicyException {
-    storeSwitchOffs();
+    if (lastGood.isPresent()) {
+      storeSwitchOffs();
+    }
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       Optional<Store.Revision> revision = store.read(NAME);
       StoredPolicy base = decodeOrLastGood(revision);
@@ -150,6 +152,15 @@ public final class PolicyKeeper {
       }
     }
     throw contended();
+  }
+
+  /** Changes a part, which needs the rest to be known: the defaults must not take its place. */
+  public synchronized void amend(Edit edit, String user)
+      throws IOException, InvalidPolicyException {
+    if (lastGood.isEmpty()) {
+      refresh();
+    }
+    change(edit, version -> true, user);
   }
 
   private void storeSwitchOffs() throws IOException {

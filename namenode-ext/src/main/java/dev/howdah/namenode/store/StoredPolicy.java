@@ -23,7 +23,8 @@ import java.util.Optional;
  * @param version counts the changes; 0 is the default of a new install
  */
 public record StoredPolicy(long version, String changedBy, Instant changedAt, Policy policy) {
-  static final StoredPolicy NEW_INSTALL = new StoredPolicy(0, "", Instant.EPOCH, Policy.DEFAULT);
+  public static final StoredPolicy NEW_INSTALL =
+      new StoredPolicy(0, "", Instant.EPOCH, Policy.DEFAULT);
 
   private static final int FORMAT = 1;
 

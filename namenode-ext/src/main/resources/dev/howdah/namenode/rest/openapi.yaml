@@ -510,6 +510,7 @@ components:
       required: [baseVersion, changes, policy]
       properties:
         baseVersion: {type: integer, description: The version compared with; give it as If-Match to apply just these changes}
+        policyProblem: {type: string, description: The store does not hold the policy that was compared with}
         changes:
           type: array
           items:

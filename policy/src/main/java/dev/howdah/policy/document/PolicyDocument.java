@@ -32,13 +32,17 @@ public final class PolicyDocument {
 
   private PolicyDocument() {}
 
-  /**
-   * A field that is left out takes its default, except the mode.
-   *
-   * @param currentMode kept if the document names none
-   */
+  /** Reads the successor of a new install's policy in the given mode. */
   public static Policy read(byte[] document, Mode currentMode) throws InvalidPolicyException {
-    Policy policy = Section.read(root(document), true, top -> policy(top, currentMode));
+    return read(document, Policy.DEFAULT.withMode(currentMode));
+  }
+
+  /**
+   * A field that is left out takes its default, except the mode and the disabled nodes: a routine
+   * change must not undo a switch-off.
+   */
+  public static Policy read(byte[] document, Policy current) throws InvalidPolicyException {
+    Policy policy = Section.read(root(document), true, top -> policy(top, current));
     int cost = policy.globs().mapToInt(Glob::cost).sum();
     if (cost > MAX_GLOB_COST) {
       throw new InvalidPolicyException(
@@ -58,7 +62,7 @@ public final class PolicyDocument {
 
   /** Reads what some release has stored. The keys of a later release are passed over. */
   public static Policy readStored(byte[] document) throws InvalidPolicyException {
-    return Section.read(root(document), false, top -> policy(top, Policy.DEFAULT.mode()));
+    return Section.read(root(document), false, top -> policy(top, Policy.DEFAULT));
   }
 
   private static Node root(byte[] document) throws InvalidPolicyException {
@@ -69,11 +73,11 @@ public final class PolicyDocument {
                     0, "the policy is empty; to reset every field to its default, give {}"));
   }
 
-  private static Policy policy(Section top, Mode currentMode) {
+  private static Policy policy(Section top, Policy current) {
     Policy defaults = Policy.DEFAULT;
     return new Policy(
-        top.value("mode", Values.choice(Mode.class)).orElse(currentMode),
-        top.values("disabledNodes", Values::host),
+        top.value("mode", Values.choice(Mode.class)).orElse(current.mode()),
+        disabledNodes(top, current),
         top.value("ranking", Values.choice(RankingKind.class)).orElse(defaults.ranking()),
         top.value("window", Values.duration(Duration.ofSeconds(1), Duration.ofDays(30)))
             .orElse(defaults.window()),
@@ -83,6 +87,11 @@ public final class PolicyDocument {
         top.list("limits", PolicyDocument::limit).orElse(List.of()),
         top.section("scheduling", PolicyDocument::scheduling),
         top.section("steering", PolicyDocument::steering));
+  }
+
+  private static List<String> disabledNodes(Section top, Policy current) {
+    List<String> given = top.values("disabledNodes", Values::host);
+    return top.has("disabledNodes") ? given : current.disabledNodes();
   }
 
   private static Affinities affinities(Section section) {
