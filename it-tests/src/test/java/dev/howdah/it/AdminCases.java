@@ -32,7 +32,9 @@ abstract class AdminCases {
     await()
         .atMost(PATIENCE)
         .pollDelay(Duration.ZERO)
-        .until(() -> cluster.rest().status().capacityBytes() == 2 * NumberedFile.roomFor(4));
+        .until(
+            cluster.rest()::status,
+            now -> now.usedBytes() == 0 && now.capacityBytes() == 2 * NumberedFile.roomFor(4));
   }
 
   NumberedFile write(String name, int blocks) throws IOException {

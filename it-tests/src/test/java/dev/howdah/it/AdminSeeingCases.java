@@ -93,6 +93,10 @@ abstract class AdminSeeingCases extends AdminCases {
 
     assertThat(admin.succeed("-explain", "/loser"))
         .contains("outranked: 1 block", "/favourite", "-setAffinity");
+
+    // Before the ranking changes back: an order given just after that can be lost.
+    admin.succeed("-evict", "/");
+    await().atMost(PATIENCE).until(() -> cluster.rest().status().usedBytes() == 0);
   }
 
   @Test
