@@ -54,6 +54,7 @@ public final class Agent implements AutoCloseable {
   private final ReadPath reads;
   private final Filler filler;
   private final Upkeep upkeep;
+  private final CopyStreams copies;
   private final Links links;
 
   /**
@@ -85,7 +86,7 @@ public final class Agent implements AutoCloseable {
     tiers.stream().filter(FileTier::isConfigured).forEach(meters::watch);
     Unlinker unlinker = new Unlinker(unlinkThread, faults);
     pools = new Pools(meters);
-    CopyStreams copies = new CopyStreams(replicas, faults);
+    copies = new CopyStreams(replicas, faults);
     Traffic traffic = new Traffic();
     Refusals refusals = new Refusals(SiteKeys.SHORT_CIRCUIT_REFUSALS.in(keys));
     reads = new ReadPath(pools, replicas, copies, traffic, refusals, meters, faults);
@@ -148,6 +149,11 @@ public final class Agent implements AutoCloseable {
   public void poolDeleted(String id) {
     withPool(id, pool -> pool.dropAll(Reason.REASON_STALE));
     replicasLost();
+  }
+
+  /** The replica is about to be recovered, which may truncate it. */
+  public void replicaRecovering(long blockId) {
+    copies.beforeTruncation(blockId);
   }
 
   /** The replica has been changed or deleted. */

@@ -9,6 +9,7 @@ import dev.howdah.base.Faults;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.concurrent.atomic.AtomicIntegerArray;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.LengthInputStream;
 import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -29,9 +30,24 @@ final class CopyStreams {
   private final Faults faults;
   private final Buffers buffers = new Buffers();
 
+  /** Counts truncations by hashed block id. Two blocks in one cell cost a reader a retry. */
+  private final AtomicIntegerArray truncations = new AtomicIntegerArray(1 << 16);
+
   CopyStreams(Replicas replicas, Faults faults) {
     this.replicas = replicas;
     this.faults = faults;
+  }
+
+  /**
+   * Says that a replica is about to be cut in place. What is then appended would not match the
+   * checksums of a read that is under way, so such a read must take no more from the disk.
+   */
+  void beforeTruncation(long blockId) {
+    truncations.incrementAndGet(cellOf(blockId));
+  }
+
+  private int cellOf(long blockId) {
+    return Math.floorMod(blockId, truncations.length());
   }
 
   /** Null if the copy has no file to read, or cannot be opened now. */
@@ -71,12 +87,14 @@ final class CopyStreams {
     private final Copy copy;
     private final boolean ofData;
     private final Listener listener;
+    private final int truncationsAtOpen;
 
     Opening(Pool pool, Copy copy, boolean ofData, Listener listener) {
       this.pool = pool;
       this.copy = copy;
       this.ofData = ofData;
       this.listener = listener;
+      truncationsAtOpen = truncations.get(cellOf(copy.blockId()));
     }
 
     @Nullable HitStream open(Region region, Chunks held, long offset) {
@@ -108,6 +126,13 @@ final class CopyStreams {
       } catch (IOException e) {
         IOUtils.closeStream(meta);
         throw e;
+      }
+    }
+
+    @Override
+    public void requireSameDisk() throws IOException {
+      if (truncations.get(cellOf(copy.blockId())) != truncationsAtOpen) {
+        throw new IOException("the replica has been truncated or recovered during the read");
       }
     }
 

@@ -28,6 +28,9 @@ final class HitStream extends SenderStream {
     /** Opens the same bytes on disk, from an offset in the region. */
     InputStream openDisk(long offset) throws IOException;
 
+    /** Throws if the bytes on disk may have been rewritten since the read began. */
+    void requireSameDisk() throws IOException;
+
     void onDoubt(Throwable cause);
 
     void onEnd(long bytesFromCopy, long bytesFromDisk);
@@ -174,6 +177,7 @@ final class HitStream extends SenderStream {
   }
 
   private InputStream disk(long from) throws IOException {
+    owner.requireSameDisk();
     if (disk == null) {
       disk = owner.openDisk(from);
       diskOffset = from;

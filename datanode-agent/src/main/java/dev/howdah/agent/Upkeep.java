@@ -9,6 +9,7 @@ import dev.howdah.proto.Loss.Reason;
 import dev.howdah.proto.Tier;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -77,10 +78,30 @@ final class Upkeep {
             .filter(copy -> copy.header().isLocked() && copy.volume().isEmpty())
             .toList();
     unlocked.forEach(copy -> copy.setVolume(replicas.volumeOf(pool.id(), copy.blockId())));
-    pool.copies().values().forEach(copy -> pool.validate(copy, replicas));
+    for (Copy copy : pool.copies().values()) {
+      if (pool.validate(copy, replicas) && !copy.header().isLocked()) {
+        retireIfOlderThanItsReplica(pool, copy);
+      }
+    }
     divide();
     unlocked.forEach(copy -> lockAgain(pool, copy));
     pool.markRecovered();
+  }
+
+  /** A rollback of HDFS rewinds ids and stamps, so another block may now have this one's. */
+  private void retireIfOlderThanItsReplica(Pool pool, Copy copy) {
+    try {
+      FileTime copied =
+          copy.room().device().call(() -> Files.getLastModifiedTime(copy.room().file()));
+      if (Files.getLastModifiedTime(replicas.filesOf(copy.replica()).data()).compareTo(copied)
+          > 0) {
+        pool.retire(copy, Reason.REASON_STALE);
+      }
+    } catch (IOException e) {
+      if (pool.isAttached()) { // A detached pool's replicas only seem to be gone.
+        pool.retire(copy, Pool.reasonFor(e));
+      }
+    }
   }
 
   private void lockAgain(Pool pool, Copy copy) {

@@ -9,6 +9,8 @@ import dev.howdah.proto.Loss.Reason;
 import dev.howdah.proto.Mode;
 import dev.howdah.proto.Tier;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.attribute.FileTime;
 import java.util.EnumMap;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
@@ -30,6 +32,22 @@ class RestartTest extends OnCluster {
       site.getPropsWithPrefix("disguise.").forEach(disguised::set);
       return new HowdahDatasetFactory().newInstance(dataNode, storage, disguised);
     }
+  }
+
+  @Test
+  void copyOlderThanItsReplicaIsAnotherBlocksAndDoesNotSurvive() throws Exception {
+    TestFile kept = cluster.writeAndFill(MIB);
+    TestFile rewritten = cluster.writeAndFill(MIB);
+    var copy = cluster.copyFile(rewritten.blockId());
+
+    cluster.stopDataNode();
+    // As after a rollback, when a new block has come to have the same id, stamp and length.
+    Files.setLastModifiedTime(copy, FileTime.fromMillis(0));
+    cluster.startDataNode(Map.of());
+    coordinator.lead(Mode.MODE_ACTIVE);
+
+    assertThat(cluster.sourceOf(kept)).isEqualTo(Tier.TIER_DRAM);
+    assertThat(cluster.sourceOf(rewritten)).isEqualTo(Tier.TIER_NONE);
   }
 
   @Test

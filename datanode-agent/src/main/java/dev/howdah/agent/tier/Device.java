@@ -153,7 +153,7 @@ public final class Device {
       return result.get(Health.PATIENCE.toNanos(), TimeUnit.NANOSECONDS);
     } catch (ExecutionException e) {
       throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
-    } catch (RejectedExecutionException busy) {
+    } catch (RejectedExecutionException | OutOfMemoryError noThread) {
       ended.complete(true);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -187,6 +187,7 @@ final class HowdahDataset extends FsDatasetImpl {
   /** Lease recovery and truncation both begin here. */
   @Override
   public ReplicaRecoveryInfo initReplicaRecovery(RecoveringBlock recovering) throws IOException {
+    tell(running -> running.replicaRecovering(recovering.getBlock().getBlockId()));
     try {
       return super.initReplicaRecovery(recovering);
     } finally {
