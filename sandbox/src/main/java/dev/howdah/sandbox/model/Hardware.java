@@ -1,8 +1,10 @@
 package dev.howdah.sandbox.model;
 
+import dev.howdah.policy.Units;
 import dev.howdah.sandbox.ClusterOptions;
 import dev.howdah.sandbox.model.hadoop.ModelledDisks;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
 
@@ -41,6 +43,20 @@ public record Hardware(long bytesPerSecond, Duration seek, long extentBytes, lon
    */
   public static Hardware forJobs(long tierBytes) {
     return new Hardware(1 << 20, Duration.ofMillis(8), 128 << 10, tierBytes / 2);
+  }
+
+  /** The model that {@link #applyTo} put in these options, if it did. */
+  public static Optional<Hardware> in(ClusterOptions options) {
+    Configuration site = new Configuration(false);
+    options.site().forEach(site::set);
+    return site.getTrimmedStringCollection(PLUGINS_KEY).contains(ModelledDisks.class.getName())
+        ? Optional.of(forJobs(0).overriddenBy(site))
+        : Optional.empty();
+  }
+
+  public String toText() {
+    return "modelled: %s a second, behind %s of page cache"
+        .formatted(Units.formatBytes(bytesPerSecond), Units.formatBytes(pageCacheBytes));
   }
 
   public Hardware withPageCacheBytes(long bytes) {

@@ -47,9 +47,9 @@ public final class Storage {
     holdsEverything = true;
   }
 
-  /** Locked memory, as that of cache directives, is taken from the page cache. */
+  /** Locked memory, as that of cache directives, is taken from the page cache in whole extents. */
   public synchronized void setLockedBytes(long bytes) {
-    pages.resize(Math.max(0, memoryBytes - bytes));
+    pages.resize(Math.max(0, memoryBytes - bytes / extentBytes() * extentBytes()));
   }
 
   /** Gives the readers who come from now on another clock than the real one, and a listener. */

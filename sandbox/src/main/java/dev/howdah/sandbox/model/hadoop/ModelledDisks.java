@@ -24,6 +24,7 @@ public final class ModelledDisks implements ServicePlugin {
 
   @Override
   public void start(Object service) {
+    ModelledKernel.install();
     DataNode dataNode = (DataNode) service;
     Storage storage = new Storage(Hardware.forJobs(0).overriddenBy(dataNode.getConf()));
     try {

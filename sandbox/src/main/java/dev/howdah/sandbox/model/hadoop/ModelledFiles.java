@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Opens replicas through the model. It lies below the dataset, so stock and Howdah both get it. */
 final class ModelledFiles extends FileIoProvider {
   /** The threads that load what a cache directive names. */
-  private static final String PINNING_THREAD = "FsDatasetCache-";
+  private static final String PINNING_THREAD = "FsVolumeImplWorker-";
 
   final Storage storage;
   private final FsDatasetSpi<?> dataset;

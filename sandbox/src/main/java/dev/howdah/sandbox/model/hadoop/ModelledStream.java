@@ -27,6 +27,11 @@ final class ModelledStream extends SenderStream {
     this.blockId = blockId;
     blockBytes = file.length();
     rawChannel().position(offset);
+    ModelledKernel.OPEN.put(getFD(), this);
+  }
+
+  void drop(long fromBytes, long toBytes) {
+    storage.drop(blockId, blockBytes, fromBytes, toBytes);
   }
 
   @Override
@@ -58,7 +63,9 @@ final class ModelledStream extends SenderStream {
   }
 
   @Override
-  protected void onClosed() {}
+  protected void onClosed() throws IOException {
+    ModelledKernel.OPEN.remove(getFD());
+  }
 
   private void await(long from, long count) throws InterruptedIOException {
     long endBytes = Math.min(blockBytes, from + count);
