@@ -1,6 +1,8 @@
 package dev.howdah.sandbox.bench;
 
 import dev.howdah.sandbox.bench.coordinator.CoordinatorBenchmark;
+import dev.howdah.sandbox.bench.jobs.JobsBenchmark;
+import dev.howdah.sandbox.bench.mix.MixBenchmark;
 import dev.howdah.sandbox.bench.read.ReadBenchmark;
 import dev.howdah.sandbox.bench.tiers.TiersBenchmark;
 import java.util.List;
@@ -16,6 +18,25 @@ final class Catalog {
       List.of(
           new Entry("read", ReadBenchmark::new, List.of("-Xmx1g", "-XX:+UseParallelGC")),
           new Entry("tiers", TiersBenchmark::new, List.of("-Xmx1g", "-XX:+UseSerialGC")),
+          // The optimizing compiler would cost more CPU than it saves.
+          new Entry(
+              "mix",
+              MixBenchmark::new,
+              List.of(
+                  "-Xms2g",
+                  "-Xmx4g",
+                  "-Xmn1g",
+                  "-XX:+UseSerialGC",
+                  "-XX:TieredStopAtLevel=1",
+                  "-XX:ReservedCodeCacheSize=128m")),
+          new Entry(
+              "jobs",
+              JobsBenchmark::new,
+              List.of(
+                  "-Xmx2g",
+                  "-XX:+UseSerialGC",
+                  "-XX:TieredStopAtLevel=1",
+                  "-XX:ReservedCodeCacheSize=128m")),
           new Entry(
               "coordinator",
               CoordinatorBenchmark::new,

@@ -1,0 +1,86 @@
+package dev.howdah.sandbox.bench.mix;
+
+import static dev.howdah.sandbox.bench.Report.ratio;
+
+import dev.howdah.sandbox.bench.Report;
+import dev.howdah.sandbox.bench.Samples;
+import dev.howdah.sandbox.bench.Table;
+import dev.howdah.sandbox.bench.Target;
+import dev.howdah.sandbox.bench.mix.Workload.Reader;
+import dev.howdah.sandbox.bench.mix.Workload.Run;
+import java.util.List;
+import java.util.Map;
+
+/** Sets the affinities that the applications show, and those learned, against the published. */
+final class AffinityReport {
+  /** Affinities that are at least this far apart should be learned in the right order. */
+  private static final double CLEAR_GAP = 0.2;
+
+  private final Plan plan;
+  private final Trials trials;
+  private final Report report;
+
+  AffinityReport(Plan plan, Trials trials, Report report) {
+    this.plan = plan;
+    this.trials = trials;
+    this.report = report;
+  }
+
+  void write() {
+    Table table =
+        report.table(
+            "Affinities",
+            "application",
+            "published",
+            "shown alone",
+            "learned alone",
+            "learned in the mixes: median, spread");
+    double worstShown = 0;
+    double worstLearned = 0;
+    for (Workload alone : plan.alone()) {
+      Program program = alone.readers().get(0).program();
+      double shown =
+          trials
+              .outcome(alone, Contender.CEILING)
+              .savedVs(trials.outcome(alone, Contender.UNCACHED), Run::measured);
+      double learned = learnedIn(alone).getOrDefault(program, Double.NaN);
+      double[] inMixes =
+          plan.mixes().stream()
+              .mapToDouble(mix -> learnedIn(mix).getOrDefault(program, Double.NaN))
+              .filter(Double::isFinite)
+              .toArray();
+      table.row(
+          program.title,
+          ratio(program.affinity),
+          ratio(shown),
+          ratio(learned),
+          inMixes.length == 0 ? "" : Samples.of(inMixes).format(3));
+      worstShown = Math.max(worstShown, Math.abs(shown - program.affinity));
+      worstLearned = Math.max(worstLearned, Math.abs(learned - program.affinity));
+    }
+    report.figure("worstCalibrationError", worstShown, Target.atMost(0.02));
+    report.figure("worstAffinityError", worstLearned, Target.atMost(0.1));
+    report.figure(
+        "misorderedAffinities",
+        plan.mixes().stream().mapToInt(this::misorderedPairs).sum(),
+        Target.atMost(0));
+  }
+
+  private int misorderedPairs(Workload mix) {
+    Map<Program, Double> learned = learnedIn(mix);
+    List<Program> programs = mix.readers().stream().map(Reader::program).distinct().toList();
+    int pairs = 0;
+    for (Program high : programs) {
+      for (Program low : programs) {
+        boolean inOrder =
+            learned.getOrDefault(high, Double.NaN) > learned.getOrDefault(low, Double.NaN);
+        pairs += high.affinity - low.affinity >= CLEAR_GAP && !inOrder ? 1 : 0;
+      }
+    }
+    return pairs;
+  }
+
+  private Map<Program, Double> learnedIn(Workload workload) {
+    return trials.outcome(workload, Contender.HALF_LEARNED).affinities();
+  }
+}
