@@ -3,6 +3,7 @@ package dev.howdah.sandbox.cli;
 import dev.howdah.base.SiteKeys;
 import dev.howdah.policy.Units;
 import dev.howdah.sandbox.ClusterOptions;
+import dev.howdah.sandbox.model.Hardware;
 import dev.howdah.sandbox.process.ClusterFile;
 import dev.howdah.sandbox.process.ClusterProcess;
 import dev.howdah.sandbox.process.ClusterProcess.Lifetime;
@@ -56,6 +57,11 @@ final class UpCommand implements Callable<Integer> {
   @Option(names = "--no-yarn", description = "Start HDFS alone.")
   boolean noYarn;
 
+  @Option(
+      names = "--model-disks",
+      description = "Read through a model of slow disks and a small page cache.")
+  boolean modelDisks;
+
   @Option(names = "-D", paramLabel = "key=value", description = "Set a key in the site files.")
   Map<String, String> site = new LinkedHashMap<>();
 
@@ -105,14 +111,22 @@ final class UpCommand implements Callable<Integer> {
       throw wrong(
           "--workers must be from 1 to " + ClusterOptions.MAX_WORKERS + ", but was " + workers);
     }
-    return new ClusterOptions(
-        workers,
-        size("--dram", dram),
-        size("--pmem", pmem),
-        size("--ssd", ssd),
-        !noYarn,
-        true,
-        site);
+    ClusterOptions options =
+        new ClusterOptions(
+            workers,
+            size("--dram", dram),
+            size("--pmem", pmem),
+            size("--ssd", ssd),
+            !noYarn,
+            true,
+            site);
+    try {
+      return modelDisks
+          ? Hardware.forJobs(options.dramBytes()).overriddenBy(keys).applyTo(options)
+          : options;
+    } catch (IllegalArgumentException e) {
+      throw wrong("-D: the model's keys: " + e.getMessage());
+    }
   }
 
   private long size(String option, String text) {
@@ -127,7 +141,8 @@ final class UpCommand implements Callable<Integer> {
     return new ParameterException(command.commandLine(), message);
   }
 
-  static void describe(String headline, SandboxFolder folder, ClusterFile cluster) {
+  static void describe(String headline, SandboxFolder folder, ClusterFile cluster)
+      throws IOException {
     System.out.println(headline);
     System.out.println("  HDFS     " + cluster.hdfs());
     System.out.println("  Howdah   " + cluster.http() + "/howdah/v1/status");
@@ -135,6 +150,10 @@ final class UpCommand implements Callable<Integer> {
       System.out.println("  YARN     " + cluster.yarn());
     }
     System.out.println("  Workers  " + String.join(" ", cluster.workers()));
+    folder
+        .options()
+        .flatMap(Hardware::in)
+        .ifPresent(model -> System.out.println("  Disks    " + model.toText()));
     System.out.println("  Log      " + folder.log());
   }
 }

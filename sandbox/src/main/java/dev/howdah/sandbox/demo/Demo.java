@@ -8,6 +8,7 @@ import dev.howdah.sandbox.Waiting;
 import dev.howdah.sandbox.jobs.ExampleJob;
 import dev.howdah.sandbox.jobs.JobMeter;
 import dev.howdah.sandbox.jobs.SampleLog;
+import dev.howdah.sandbox.model.Hardware;
 import dev.howdah.sandbox.process.ClusterFile;
 import dev.howdah.sandbox.process.ClusterProcess;
 import dev.howdah.sandbox.process.ClusterProcess.Lifetime;
@@ -27,7 +28,10 @@ import org.apache.hadoop.util.ShutdownHookManager;
 public final class Demo {
   private static final int BLOCKS = 12;
   private static final Duration FILL_TIME = Duration.ofSeconds(20);
-  private static final ClusterOptions OPTIONS = ClusterOptions.DEFAULT.withDramBytes(128L << 20);
+  private static final long TIER_BYTES = 128L << 20;
+  private static final Hardware DISKS = Hardware.forJobs(TIER_BYTES);
+  private static final ClusterOptions OPTIONS =
+      DISKS.applyTo(ClusterOptions.DEFAULT.withDramBytes(TIER_BYTES));
 
   private final PrintStream progress;
   private final long startNanos = System.nanoTime();
@@ -41,6 +45,7 @@ public final class Demo {
     folder.claim();
     ClusterProcess process = new ClusterProcess(folder);
     say("Starting ZooKeeper, HDFS and YARN with %d workers".formatted(OPTIONS.workers()));
+    say("Each worker's disk is " + DISKS.toText());
     ClusterFile cluster = process.start(OPTIONS, Lifetime.TEMPORARY);
     try {
       DemoReport report = runJobs(folder, cluster);

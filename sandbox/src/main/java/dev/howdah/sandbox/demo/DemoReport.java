@@ -16,8 +16,11 @@ import java.util.function.ToLongFunction;
 public record DemoReport(int version, Map<String, Double> figures, List<Row> runs, String note) {
   private static final int VERSION = 1;
   private static final String NOTE =
-      "On a laptop the page cache holds all of this input, so even a cold run reads from memory,"
-          + " and that hides the time gained. Most of each time is the start of JVMs.";
+      """
+      The disks are modelled, and slow: a laptop's own are too fast for any cache to show a gain.
+      Each warm run is set against its cold run, and a page cache would speed up so small an input
+      too. "./howdah bench mix" sets Howdah against stock Hadoop with the same memory.\
+      """;
 
   /** One run of one job. */
   public record Row(
@@ -49,11 +52,21 @@ public record DemoReport(int version, Map<String, Double> figures, List<Row> run
     List<Row> warm = runs.stream().filter(Row::warm).toList();
     Map<String, Double> figures =
         Map.of(
-            "coldCacheLocalShare", share(cold, Row::cacheLocalMaps, Row::maps),
-            "coldHitShare", share(cold, Row::hitBytes, Row::readBytes),
-            "warmCacheLocalShare", share(warm, Row::cacheLocalMaps, Row::maps),
-            "warmHitShare", share(warm, Row::hitBytes, Row::readBytes));
+            "coldCacheLocalShare",
+            share(cold, Row::cacheLocalMaps, Row::maps),
+            "coldHitShare",
+            share(cold, Row::hitBytes, Row::readBytes),
+            "warmCacheLocalShare",
+            share(warm, Row::cacheLocalMaps, Row::maps),
+            "warmHitShare",
+            share(warm, Row::hitBytes, Row::readBytes),
+            "warmSavedVsCold",
+            1 - seconds(warm) / seconds(cold));
     return new DemoReport(VERSION, new TreeMap<>(figures), runs, NOTE);
+  }
+
+  private static double seconds(List<Row> runs) {
+    return runs.stream().mapToDouble(Row::seconds).sum();
   }
 
   private static double share(List<Row> runs, ToLongFunction<Row> part, ToLongFunction<Row> whole) {
@@ -77,6 +90,10 @@ public record DemoReport(int version, Map<String, Double> figures, List<Row> run
               run.seconds()));
     }
     return text
+        + String.format(
+            Locale.ROOT,
+            "\nOn modelled disks, the warm runs saved %.0f%% of the cold runs' time.\n",
+            100 * figures.getOrDefault("warmSavedVsCold", 0.0))
         + """
 
         A cache-local map ran on a worker that cached its block when the job was submitted.
@@ -84,7 +101,7 @@ public record DemoReport(int version, Map<String, Double> figures, List<Row> run
         Each job's warm output was identical to its cold output.
 
         """
-        + note.replace(", and that", ",\nand that")
+        + note
         + "\n\nNext: \"./howdah up\" starts a cluster to try your own jobs on.\n";
   }
 }
