@@ -91,12 +91,13 @@ abstract class AdminSeeingCases extends AdminCases {
     readers.run("high", favourite);
     readers.run("low", write("/loser", 1));
 
-    assertThat(admin.succeed("-explain", "/loser"))
-        .contains("outranked: 1 block", "/favourite", "-setAffinity");
-
-    // Before the ranking changes back: an order given just after that can be lost.
-    admin.succeed("-evict", "/");
-    await().atMost(PATIENCE).until(() -> cluster.rest().status().usedBytes() == 0);
+    // Even the shortest hold lasts until the coordinator's next tick, and a held copy is no rival.
+    await()
+        .atMost(PATIENCE)
+        .untilAsserted(
+            () ->
+                assertThat(admin.succeed("-explain", "/loser"))
+                    .contains("outranked: 1 block", "/favourite", "-setAffinity"));
   }
 
   @Test

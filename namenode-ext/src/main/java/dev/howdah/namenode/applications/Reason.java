@@ -35,7 +35,7 @@ public enum Reason {
       "The block is larger than the tier.",
       "Raise the tier's capacity, or write the file with smaller blocks."),
   OUTRANKED(
-      "The room was held by copies that were at least as good.",
+      "The room was held by copies that were at least as good, pinned or warmed.",
       "Raise its reader's affinity with hdfs cacheadmin -setAffinity, or add capacity; -sizing predicts the gain."),
   OVER_QUOTA("The reader was beyond its quota.", "Raise its share in the policy's quotas."),
   MAKING_ROOM(

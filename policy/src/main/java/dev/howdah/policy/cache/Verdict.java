@@ -11,7 +11,7 @@ public enum Verdict {
   READ_TOO_LITTLE,
   /** It is larger than the tier. */
   TOO_LARGE,
-  /** The room is held by copies that are at least as good. */
+  /** The room is held by copies that are at least as good, or held. */
   OUTRANKED,
   /** Its reader is beyond its quota, and it outranks nothing that it may replace. */
   OVER_QUOTA,
