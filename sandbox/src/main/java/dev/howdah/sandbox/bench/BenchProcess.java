@@ -3,6 +3,7 @@ package dev.howdah.sandbox.bench;
 import dev.howdah.sandbox.EmbeddedCluster;
 import dev.howdah.sandbox.Folders;
 import dev.howdah.sandbox.WorkerNames;
+import dev.howdah.sandbox.process.SandboxFolder;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
@@ -90,6 +91,7 @@ final class BenchProcess implements Closeable {
       try (var parts = Files.list(scratch)) {
         for (Path part : parts.filter(Files::isDirectory).toList()) {
           EmbeddedCluster.release(part);
+          EmbeddedCluster.release(new SandboxFolder(part).cluster());
         }
       }
       Folders.delete(scratch);

@@ -1,7 +1,8 @@
 package dev.howdah.sandbox.bench.jobs;
 
 import dev.howdah.sandbox.ClusterOptions;
-import dev.howdah.sandbox.EmbeddedCluster;
+import dev.howdah.sandbox.RestClient;
+import dev.howdah.sandbox.SiteFiles;
 import dev.howdah.sandbox.bench.Benchmark;
 import dev.howdah.sandbox.bench.Report;
 import dev.howdah.sandbox.bench.Samples;
@@ -12,7 +13,11 @@ import dev.howdah.sandbox.bench.Turns;
 import dev.howdah.sandbox.jobs.ExampleJob;
 import dev.howdah.sandbox.jobs.SampleLog;
 import dev.howdah.sandbox.model.Hardware;
-import dev.howdah.sandbox.model.hadoop.ModelledDisks;
+import dev.howdah.sandbox.process.ClusterFile;
+import dev.howdah.sandbox.process.ClusterProcess;
+import dev.howdah.sandbox.process.ClusterProcess.Lifetime;
+import dev.howdah.sandbox.process.SandboxFolder;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +29,9 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.BlockLocation;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -45,15 +52,32 @@ public final class JobsBenchmark implements Benchmark {
   /** One job of one round, with the share of its input that was cached when it started. */
   private record Run(double seconds, double cachedShare) {}
 
+  /** In a process of its own, since two ResourceManagers cannot share a JVM. */
+  private record Cluster(ClusterProcess process, Configuration site) implements Closeable {
+    FileSystem fileSystem() throws IOException {
+      return FileSystem.get(site);
+    }
+
+    @Override
+    public void close() throws IOException {
+      process.remove();
+    }
+  }
+
   private final Map<ExampleJob, String> firstOutputs = new ConcurrentHashMap<>();
 
   @Override
   public void run(Session session, Report report) throws IOException, InterruptedException {
     session.say("Starting a stock cluster and one with Howdah");
-    EmbeddedCluster stock = start(session, false);
-    EmbeddedCluster howdah = start(session, true);
-    howdah.rest().putPolicy(ExampleJob.POLICY);
-    Turns<EmbeddedCluster, List<Run>> turns =
+    try (Cluster stock = start(session, false);
+        Cluster howdah = start(session, true)) {
+      compare(session, stock, howdah, report);
+    }
+  }
+
+  private void compare(Session session, Cluster stock, Cluster howdah, Report report)
+      throws IOException, InterruptedException {
+    Turns<Cluster, List<Run>> turns =
         Turns.take(
             List.of(stock, howdah),
             1,
@@ -93,7 +117,7 @@ public final class JobsBenchmark implements Benchmark {
             + " start of each JVM, so other work on the machine hides the saving.");
   }
 
-  private static EmbeddedCluster start(Session session, boolean howdah) throws IOException {
+  private static Cluster start(Session session, boolean howdah) throws IOException {
     ClusterOptions options =
         ClusterOptions.DEFAULT
             .withWorkers(WORKERS)
@@ -101,18 +125,23 @@ public final class JobsBenchmark implements Benchmark {
             .withHowdah(howdah)
             .withSiteKey("dfs.blocksize", String.valueOf(BLOCK_BYTES));
     long pageCacheBytes = HARDWARE.pageCacheBytes() + (howdah ? 0 : TIER_BYTES);
-    EmbeddedCluster cluster =
-        session.startCluster(HARDWARE.withPageCacheBytes(pageCacheBytes).applyTo(options));
-    for (int worker = 0; worker < WORKERS; worker++) {
-      ModelledDisks.of(cluster.dataNode(worker)); // Hadoop only logs a plugin that fails.
+    SandboxFolder folder = new SandboxFolder(session.newFolder());
+    folder.claim();
+    ClusterProcess process = new ClusterProcess(folder);
+    ClusterFile addresses =
+        process.start(
+            HARDWARE.withPageCacheBytes(pageCacheBytes).applyTo(options), Lifetime.TEMPORARY);
+    if (howdah) {
+      new RestClient(addresses.http()).putPolicy(ExampleJob.POLICY);
     }
+    Cluster cluster = new Cluster(process, SiteFiles.load(folder.cluster()));
     for (ExampleJob job : JOBS) {
       SampleLog.write(cluster.fileSystem(), inputOf(job), BLOCKS_PER_INPUT, job.title().hashCode());
     }
     return cluster;
   }
 
-  private List<Run> round(EmbeddedCluster cluster) throws IOException, InterruptedException {
+  private List<Run> round(Cluster cluster) throws IOException, InterruptedException {
     ExecutorService clients = Executors.newCachedThreadPool();
     try {
       List<Run> runs = new ArrayList<>();
@@ -129,7 +158,7 @@ public final class JobsBenchmark implements Benchmark {
     }
   }
 
-  private Run runJob(EmbeddedCluster cluster, ExampleJob job) throws IOException {
+  private Run runJob(Cluster cluster, ExampleJob job) throws IOException {
     double cachedBlocks = 0;
     for (BlockLocation block :
         cluster.fileSystem().getFileBlockLocations(inputOf(job), 0, Long.MAX_VALUE)) {
@@ -137,7 +166,7 @@ public final class JobsBenchmark implements Benchmark {
     }
     Path folder = new Path("/output/" + UUID.randomUUID());
     long startNanos = System.nanoTime();
-    String output = job.run(cluster.configuration(), inputOf(job), folder);
+    String output = job.run(cluster.site(), inputOf(job), folder);
     double seconds = (System.nanoTime() - startNanos) / 1e9;
     if (!output.equals(firstOutputs.computeIfAbsent(job, unused -> output))) {
       throw new IOException(job.title() + "'s output differs from that of its first run");
