@@ -35,7 +35,7 @@ class SelfTuningTest {
                 .withYarn(false)
                 .withDramBytes(NumberedFile.roomFor(12))
                 // So that a read of one small block is long enough to be timed.
-                .withSiteKey("dfs.datanode.transfer.socket.send.buffer.size", "32768"));
+                .withSiteKey("howdah.coordinator.least-timed-read", "256k"));
     files = cluster.fileSystem();
     readers = new Readers(cluster);
   }

@@ -42,9 +42,6 @@ import org.slf4j.LoggerFactory;
 final class Extension implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Extension.class);
 
-  /** A read must be this many times the socket's buffer for its time to follow its task. */
-  private static final int BUFFERS_IN_A_TIMED_READ = 8;
-
   /** A cached block takes about 250 bytes, so blocks never take over a tenth of the heap. */
   private static final int HEAP_BYTES_FOR_EACH_BLOCK = 2500;
 
@@ -107,7 +104,7 @@ final class Extension implements AutoCloseable {
             view,
             sightings,
             maxTrackedBlocks(host),
-            BUFFERS_IN_A_TIMED_READ * host.sendBufferBytes(),
+            SiteKeys.LEAST_TIMED_READ.in(host.site()),
             metrics.registry());
     try {
       Admission admission =

@@ -48,6 +48,11 @@ public final class SiteKeys {
       Setting.integer("howdah.coordinator.port", 9830, 1, 65535);
   public static final Setting<Integer> MAX_TRACKED_BLOCKS =
       Setting.integer("howdah.coordinator.max-blocks", 1_000_000, 1_000, 100_000_000);
+
+  /** Eight times the 4 MiB to which Linux tunes a socket's send buffer. */
+  public static final Setting<Long> LEAST_TIMED_READ =
+      Setting.bytes("howdah.coordinator.least-timed-read", "32m");
+
   public static final Setting<String> ZOOKEEPER_QUORUM =
       Setting.text("howdah.zookeeper.quorum", "");
 
@@ -66,6 +71,7 @@ public final class SiteKeys {
           SHORT_CIRCUIT_REFUSALS,
           COORDINATOR_PORT,
           MAX_TRACKED_BLOCKS,
+          LEAST_TIMED_READ,
           ZOOKEEPER_QUORUM);
 
   private static final String PREFIX = "howdah.";

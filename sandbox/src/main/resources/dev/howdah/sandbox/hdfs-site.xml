@@ -11,8 +11,6 @@
   <!-- Small blocks, so that a small file spreads over the workers. -->
   <property><name>dfs.blocksize</name><value>8m</value></property>
   <property><name>dfs.namenode.fs-limits.min-block-size</name><value>512</value></property>
-  <!-- Buffers to match. A reader of lines starts the next block too, and all that is sent counts as read. -->
-  <property><name>dfs.datanode.transfer.socket.send.buffer.size</name><value>131072</value></property>
 
   <!-- A small cluster that reacts at once. -->
   <property><name>dfs.heartbeat.interval</name><value>1</value></property>

@@ -49,13 +49,6 @@ public final class HostNameNode {
     return Path.of(FSNamesystem.getNamespaceDirs(site()).iterator().next().getPath());
   }
 
-  /** What a DataNode's socket holds: as configured, or what Linux tunes it up to. */
-  public long sendBufferBytes() {
-    int configured =
-        site().getInt(DFSConfigKeys.DFS_DATANODE_TRANSFER_SOCKET_SEND_BUFFER_SIZE_KEY, 0);
-    return configured > 0 ? configured : 4 << 20;
-  }
-
   public boolean isHighlyAvailable() {
     return nameNode.getNamesystem().isHaEnabled();
   }

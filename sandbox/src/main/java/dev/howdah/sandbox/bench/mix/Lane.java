@@ -61,8 +61,7 @@ final class Lane implements Closeable {
   private static final Map<String, String> SITE =
       Map.of(
           "dfs.blocksize", String.valueOf(Scale.BLOCK_BYTES),
-          // The coordinator times a read only if it is eight times this.
-          "dfs.datanode.transfer.socket.send.buffer.size", String.valueOf(SmallBuffers.BYTES),
+          "howdah.coordinator.least-timed-read", String.valueOf(8 * SmallBuffers.BYTES),
           "dfs.datanode.socket.reuse.keepalive", "60000",
           "dfs.client.socketcache.expiryMsec", "50000",
           "dfs.client.socketcache.capacity", "128",

@@ -52,7 +52,6 @@ public final class ReadBenchmark implements Benchmark {
             .withDramBytes(2 * FILE_BYTES)
             .withSiteKey("howdah.tier.dram.kind", "copied")
             .withSiteKey("dfs.blocksize", String.valueOf(Slices.BLOCK_BYTES))
-            .withSiteKey("dfs.datanode.transfer.socket.send.buffer.size", "0") // Hadoop's default.
             .withSiteKey("dfs.block.scanner.volume.bytes.per.second", "0");
     session.say("starting a stock cluster and one with Howdah");
     try (EmbeddedCluster stock = session.startCluster(options.withHowdah(false));
