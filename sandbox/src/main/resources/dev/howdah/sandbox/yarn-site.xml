@@ -6,6 +6,7 @@
   <property><name>yarn.nodemanager.address</name><value>${sandbox.worker}:0</value></property>
   <property><name>yarn.nodemanager.localizer.address</name><value>localhost:0</value></property>
   <property><name>yarn.nodemanager.webapp.address</name><value>${sandbox.worker}:0</value></property>
+  <property><name>yarn.node-attribute.fs-store.root-dir</name><value>file://${sandbox.home}/node-attributes</value></property>
   <property><name>yarn.nodemanager.local-dirs</name><value>${sandbox.home}/workers/${sandbox.worker}/local</value></property>
   <property><name>yarn.nodemanager.log-dirs</name><value>${sandbox.home}/workers/${sandbox.worker}/logs</value></property>
   <property><name>yarn.nodemanager.aux-services</name><value>mapreduce_shuffle</value></property>

@@ -128,6 +128,8 @@ public final class ClusterProcess {
                 "--add-opens=java.base/java.lang=ALL-UNNAMED",
                 "-javaagent:lib/howdah-sandbox.jar",
                 "-Djava.net.preferIPv4Stack=true",
+                // The web servers unpack their pages there, and do not clean up when killed.
+                "-Djava.io.tmpdir=" + Files.createDirectories(folder.cluster().resolve("tmp")),
                 "-D" + WorkerNames.HOSTS_PROPERTY + "=" + folder.cluster().resolve("hosts"),
                 "-Dlog4j.configuration=dev/howdah/sandbox/daemon-log4j.properties",
                 ClusterMain.class.getName(),
