@@ -73,7 +73,7 @@ public final class Coordinator {
     this.surroundings = surroundings;
     this.clockMillis = clockMillis;
     tallies = new Tallies(surroundings.meters());
-    gate = new Gate(paths);
+    gate = new Gate(paths, surroundings.meters());
     applications = new Applications(surroundings.leastTimedBytes());
     accesses = new Accesses(applications, gate, tallies, new BlockGains(surroundings.meters()));
     timeline = new Timeline(tallies, clockMillis.getAsLong());

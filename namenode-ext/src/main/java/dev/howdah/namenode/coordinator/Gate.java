@@ -3,6 +3,8 @@ package dev.howdah.namenode.coordinator;
 import com.carrotsearch.hppc.LongHashSet;
 import com.carrotsearch.hppc.LongLongHashMap;
 import dev.howdah.policy.Exclusions;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -32,10 +34,11 @@ final class Gate {
 
   private static final Duration GENERATION_TIME = Duration.ofMinutes(10);
   private static final int BATCH = 256;
-  private static final int MAX_WAITING = 1 << 20;
+  static final int MAX_WAITING = 1 << 20;
   private static final int GENERATION_BLOCKS = 100_000;
 
   private final PathLookup lookup;
+  private final Counter dropped;
   private final Deque<Question> urgent = new ArrayDeque<>();
   private final Deque<Question> background = new ArrayDeque<>();
   private final LongLongHashMap keptOutUntilMillis = new LongLongHashMap();
@@ -45,7 +48,8 @@ final class Gate {
   private boolean asking;
   private long forgotMillis;
 
-  Gate(PathLookup lookup) {
+  Gate(PathLookup lookup, MeterRegistry meters) {
+    dropped = meters.counter("howdah.coordinator.lookups.dropped");
     this.lookup = lookup;
   }
 
@@ -90,6 +94,8 @@ final class Gate {
       urgent.add(question);
     } else if (background.size() < MAX_WAITING) {
       background.add(question);
+    } else {
+      dropped.increment();
     }
   }
 

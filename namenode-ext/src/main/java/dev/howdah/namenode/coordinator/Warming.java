@@ -16,7 +16,7 @@ public final class Warming {
   }
 
   /** Caches the blocks whole, spread evenly over their nodes, and holds them for a time. */
-  public Coverage warm(List<Replicas> blocks, Duration hold) {
+  public void warm(List<Replicas> blocks, Duration hold) {
     long now = coordinator.nowMillis();
     for (Replicas block : blocks) {
       coordinator.gate().letIn(block.blockId());
@@ -25,7 +25,6 @@ public final class Warming {
       }
     }
     coordinator.advanceAll();
-    return coverage(blocks);
   }
 
   /** Evicts the blocks, but for pins, and admits none of them for a time. */

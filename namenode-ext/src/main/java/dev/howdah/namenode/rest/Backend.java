@@ -11,6 +11,7 @@ import dev.howdah.namenode.store.PolicyKeeper;
 import dev.howdah.namenode.store.StoredPolicy;
 import java.io.IOException;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** What the routes reach, and the problems of a NameNode that cannot answer yet. */
@@ -40,6 +41,15 @@ public record Backend(
         .<Optional<T>>ask(
             state -> state.isActive() ? Optional.of(question.apply(state)) : Optional.empty())
         .orElseThrow(this::notStarted);
+  }
+
+  /** The same, with no result. */
+  void order(Consumer<Coordinator> order) throws Problem, IOException {
+    ask(
+        state -> {
+          order.accept(state);
+          return true;
+        });
   }
 
   private Problem notStarted() {

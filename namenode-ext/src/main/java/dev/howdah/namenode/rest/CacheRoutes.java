@@ -51,7 +51,7 @@ final class CacheRoutes {
                 .filter(file -> policy.exclusions().ruleFor(file.path()).isEmpty())
                 .toList());
     awaitContents();
-    backend.ask(state -> state.warming().warm(allowed, hold));
+    backend.order(state -> state.warming().warm(allowed, hold));
     call.audit("warm", "path", call.path(), "hold", Units.formatDuration(hold));
     return coverage(files);
   }
