@@ -2,6 +2,7 @@ package dev.howdah.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.howdah.link.Admission;
 import dev.howdah.link.Conversation;
 import dev.howdah.link.LinkServer;
 import dev.howdah.link.Peer;
@@ -20,17 +21,20 @@ import dev.howdah.proto.Report;
 import dev.howdah.proto.Resync;
 import dev.howdah.proto.Tier;
 import dev.howdah.proto.TierStatus;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.hadoop.conf.Configuration;
 
 /** A coordinator for one agent, which says what a test tells it to and remembers what it hears. */
 final class ScriptedCoordinator implements AutoCloseable {
@@ -197,6 +201,8 @@ final class ScriptedCoordinator implements AutoCloseable {
   private LinkServer listen(int onPort) throws IOException {
     return new LinkServer(
         new InetSocketAddress(InetAddress.getLoopbackAddress(), onPort),
+        new Admission(
+            new Configuration(false), uuid -> Optional.empty(), new SimpleMeterRegistry()),
         thread,
         Listener::new,
         scheduler -> {

@@ -116,6 +116,7 @@ final class Readers {
     try (var unused =
         Dialer.forScheduler(
             Coordinators.all(cluster.configuration()).get(0),
+            cluster.configuration(),
             thread,
             peer -> {
               peer.send(SchedulerMessage.newBuilder().addApplications(application).build());

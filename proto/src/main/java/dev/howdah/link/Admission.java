@@ -1,10 +1,8 @@
 package dev.howdah.link;
 
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.security.UserGroupInformation;
 
 /**
  * What a {@link LinkServer} needs to decide who may come in.
@@ -26,17 +24,4 @@ public record Admission(Configuration site, DataNodes dataNodes, MeterRegistry m
    * @param address the IP address that the NameNode saw
    */
   public record Registration(String host, String address) {}
-
-  /** Lets anyone in; throws in a Kerberized daemon. */
-  public static Admission withoutKerberos() {
-    return new Admission(
-        siteWithoutKerberos(), uuid -> Optional.empty(), new SimpleMeterRegistry());
-  }
-
-  static Configuration siteWithoutKerberos() {
-    if (UserGroupInformation.isSecurityEnabled()) {
-      throw new IllegalStateException("a Kerberized daemon must give the link its site files");
-    }
-    return new Configuration(false);
-  }
 }

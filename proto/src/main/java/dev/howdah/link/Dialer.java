@@ -94,14 +94,6 @@ public final class Dialer<I, O extends MessageLite> implements AutoCloseable {
     return new Dialer<>(coordinator, site, CoordinatorGrpc.getAgentMethod(), executor, starter);
   }
 
-  /** For a cluster without Kerberos only. */
-  public static Dialer<AgentCommand, AgentMessage> forAgent(
-      InetSocketAddress coordinator,
-      ScheduledExecutorService executor,
-      Conversation.Starter<AgentCommand, AgentMessage> starter) {
-    return forAgent(coordinator, Admission.siteWithoutKerberos(), executor, starter);
-  }
-
   /** Dials as the site files say, like an agent. */
   public static Dialer<SchedulerCommand, SchedulerMessage> forScheduler(
       InetSocketAddress coordinator,
@@ -109,14 +101,6 @@ public final class Dialer<I, O extends MessageLite> implements AutoCloseable {
       ScheduledExecutorService executor,
       Conversation.Starter<SchedulerCommand, SchedulerMessage> starter) {
     return new Dialer<>(coordinator, site, CoordinatorGrpc.getSchedulerMethod(), executor, starter);
-  }
-
-  /** For a cluster without Kerberos only. */
-  public static Dialer<SchedulerCommand, SchedulerMessage> forScheduler(
-      InetSocketAddress coordinator,
-      ScheduledExecutorService executor,
-      Conversation.Starter<SchedulerCommand, SchedulerMessage> starter) {
-    return forScheduler(coordinator, Admission.siteWithoutKerberos(), executor, starter);
   }
 
   @Override

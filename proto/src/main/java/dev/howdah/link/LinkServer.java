@@ -46,16 +46,6 @@ public final class LinkServer implements AutoCloseable {
   private final EventLoopGroup network;
   private final Server server;
 
-  /** For a cluster without Kerberos only. */
-  public LinkServer(
-      InetSocketAddress address,
-      Executor executor,
-      Conversation.Starter<AgentMessage, AgentCommand> agents,
-      Conversation.Starter<SchedulerMessage, SchedulerCommand> schedulers)
-      throws IOException {
-    this(address, Admission.withoutKerberos(), executor, agents, schedulers);
-  }
-
   /** On a Kerberized cluster, listens under TLS and as Hadoop's login user, or not at all. */
   @SuppressWarnings("FutureReturnValueIgnored") // The sweep ends with the network's threads.
   public LinkServer(

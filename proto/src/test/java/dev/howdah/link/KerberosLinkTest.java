@@ -303,7 +303,6 @@ class KerberosLinkTest {
         .hasMessage("ssl.server.keystore.location is not set in ssl-server.xml");
     assertThatThrownBy(() -> rig.dialAsAgent("localhost", rig.server().port(), site, "uuid-1"))
         .hasMessage("ssl.client.truststore.location is not set in ssl-client.xml");
-    assertThatThrownBy(Admission::withoutKerberos).isInstanceOf(IllegalStateException.class);
   }
 
   private NettyChannelBuilder builder() {

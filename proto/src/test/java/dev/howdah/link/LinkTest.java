@@ -8,6 +8,7 @@ import dev.howdah.proto.AgentCommand;
 import dev.howdah.proto.AgentMessage;
 import dev.howdah.proto.Hello;
 import dev.howdah.proto.Report;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -15,12 +16,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -41,6 +44,7 @@ class LinkTest {
     dialer =
         Dialer.forAgent(
             InetSocketAddress.createUnresolved("127.0.0.1", server.port()),
+            new Configuration(false),
             agentThread,
             peer -> End.join(dialled, peer, command -> {}));
     awaitStreams(1);
@@ -145,6 +149,7 @@ class LinkTest {
         agents.add(
             Dialer.forAgent(
                 InetSocketAddress.createUnresolved("127.0.0.1", server.port()),
+                new Configuration(false),
                 agentThread,
                 peer -> {
                   peer.send(report);
@@ -165,6 +170,8 @@ class LinkTest {
   private LinkServer listen(int port) throws IOException {
     return new LinkServer(
         new InetSocketAddress(InetAddress.getLoopbackAddress(), port),
+        new Admission(
+            new Configuration(false), uuid -> Optional.empty(), new SimpleMeterRegistry()),
         serverThread,
         peer -> End.join(accepted, peer, message -> onAgentMessage.accept(message)),
         peer -> new End<>(peer, message -> {}));

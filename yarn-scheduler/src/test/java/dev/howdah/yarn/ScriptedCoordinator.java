@@ -1,5 +1,6 @@
 package dev.howdah.yarn;
 
+import dev.howdah.link.Admission;
 import dev.howdah.link.Conversation;
 import dev.howdah.link.LinkServer;
 import dev.howdah.link.Peer;
@@ -7,13 +8,16 @@ import dev.howdah.proto.Application;
 import dev.howdah.proto.SchedulerCommand;
 import dev.howdah.proto.SchedulerMessage;
 import dev.howdah.proto.SchedulerSettings;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.apache.hadoop.conf.Configuration;
 
 /** A real link server on loopback that records what it hears, and says what a test tells it to. */
 final class ScriptedCoordinator implements AutoCloseable {
@@ -27,6 +31,8 @@ final class ScriptedCoordinator implements AutoCloseable {
     server =
         new LinkServer(
             new InetSocketAddress(InetAddress.getLoopbackAddress(), port),
+            new Admission(
+                new Configuration(false), uuid -> Optional.empty(), new SimpleMeterRegistry()),
             thread,
             agent -> {
               throw new AssertionError("no agent is expected");

@@ -1,5 +1,6 @@
 package dev.howdah.sandbox.bench.mix;
 
+import dev.howdah.base.Coordinators;
 import dev.howdah.link.Conversation;
 import dev.howdah.link.Dialer;
 import dev.howdah.link.Peer;
@@ -10,9 +11,9 @@ import dev.howdah.proto.SchedulerCommand;
 import dev.howdah.proto.SchedulerMessage;
 import dev.howdah.proto.SchedulerSettings;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /** Stands for the ResourceManager on the coordinator's link: it names jobs and hears the policy. */
@@ -22,10 +23,11 @@ final class Announcer implements AutoCloseable, Conversation<SchedulerCommand> {
   private volatile @Nullable Peer<SchedulerMessage> coordinator;
   private volatile Scheduling scheduling = Wire.scheduling(SchedulerSettings.getDefaultInstance());
 
-  Announcer(InetSocketAddress address) {
+  Announcer(Configuration site) {
     dialer =
         Dialer.forScheduler(
-            address,
+            Coordinators.all(site).get(0),
+            site,
             thread,
             peer -> {
               coordinator = peer;

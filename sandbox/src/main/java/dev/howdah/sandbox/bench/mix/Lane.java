@@ -1,6 +1,5 @@
 package dev.howdah.sandbox.bench.mix;
 
-import dev.howdah.base.SiteKeys;
 import dev.howdah.policy.Scheduling;
 import dev.howdah.policy.Scheduling.ResetSkips;
 import dev.howdah.sandbox.ClusterOptions;
@@ -17,7 +16,6 @@ import dev.howdah.sandbox.model.hadoop.ModelledDisks;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -90,8 +88,7 @@ final class Lane implements Closeable {
     for (int worker = 0; worker < Scale.WORKERS; worker++) {
       storages.add(ModelledDisks.of(cluster.dataNode(worker)));
     }
-    int port = SiteKeys.COORDINATOR_PORT.in(clientSite);
-    announcer = howdah ? new Announcer(new InetSocketAddress("localhost", port)) : null;
+    announcer = howdah ? new Announcer(clientSite) : null;
   }
 
   static Lane start(Session session, Kind kind) throws IOException {
