@@ -7,10 +7,10 @@ import java.time.Duration;
  * that blocks like it, at its age, have gone on to get for each window that they were kept.
  *
  * <p>Each of the two ways of {@linkplain BlockClasses classing} a block gives a {@link Forecast},
- * and their geometric mean is used. A block that a job has announced is worth at least what {@link
- * Announcements} expects of it.
+ * and their geometric mean is used, within the bounds that the block's own {@link Pace} sets. A
+ * block that a job has announced is worth at least what {@link Announcements} expects of it.
  *
- * <p>Every time constant is a multiple of the window. The state is 40 bytes for each block.
+ * <p>Every time constant is a multiple of the window. The state is 44 bytes for each block.
  */
 final class AdaptiveRanking implements Ranking {
   /** Added to every affinity, since any hit spares a disk. */
@@ -44,7 +44,8 @@ final class AdaptiveRanking implements Ranking {
   private static final int RECENT_READS = 3;
   private static final int LASTING_READS = 4;
   private static final int GATHERED_SHARE = 5;
-  private static final int ANNOUNCED = 6;
+  private static final int PACE = 6;
+  private static final int ANNOUNCED = 7;
   private static final int ROW = ANNOUNCED + Announcements.FIELDS;
 
   // The state: two classes, the percentage last read, and a flag for a block that is in no tally.
@@ -87,6 +88,7 @@ final class AdaptiveRanking implements Ranking {
     double affinity = read.affinity();
     if (!first) {
       endWaits(row, true);
+      rows.setFloat(row + PACE, Pace.after(rows.getFloat(row + PACE), gapTicks));
       recentReads += recentReads(row, gapTicks);
       lastingReads +=
           rows.getFloat(row + LASTING_READS) * Ages.fading(gapTicks, LASTING_HALF_LIFE_WINDOWS);
@@ -142,6 +144,7 @@ final class AdaptiveRanking implements Ranking {
       // Its class has yet to be learned again, and it did earn its place once.
       hits *= 1 + recentReads(row, ageTicks);
     }
+    hits = Math.max(hits, Pace.leastHitsPerTick(rows.getFloat(row + PACE), ageTicks));
     hits = Math.max(hits, announcements.hitsPerTick(row + ANNOUNCED, nowTick));
     double olderFirst = 1 - 1e-12 * ageTicks;
     return worth(row) * hits * Ages.TICKS_PER_WINDOW * olderFirst;
@@ -161,6 +164,7 @@ final class AdaptiveRanking implements Ranking {
         Math.sqrt(
             recent.hitsPerTickAfter(recentClass(state), costHits)
                 * lasting.hitsPerTickAfter(lastingClass(state), costHits));
+    hits = Math.min(hits, Pace.mostHitsPerTick(rows.getFloat(row + PACE)));
     hits = Math.max(hits, announcements.hitsPerTickAfter(row + ANNOUNCED, costHits));
     return BID_SHARE * worth * hits * Ages.TICKS_PER_WINDOW;
   }

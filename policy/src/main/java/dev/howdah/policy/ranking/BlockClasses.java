@@ -11,7 +11,9 @@ package dev.howdah.policy.ranking;
 final class BlockClasses {
   static final int UNREAD = 0;
 
-  private static final int[] GAP_TICKS = {480, 2400, 9600}; // 2, 10 and 40 minutes in 30.
+  /** 2 and 16 seconds, and 2, 10 and 40 minutes, when the window is 30 minutes. */
+  private static final int[] GAP_TICKS = {8, 64, 480, 2400, 9600};
+
   private static final int GAPS = GAP_TICKS.length + 1;
   private static final int RECENT_LEVELS = 8;
   private static final int LASTING_LEVELS = 16;

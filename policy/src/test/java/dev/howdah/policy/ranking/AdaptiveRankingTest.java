@@ -56,6 +56,36 @@ final class AdaptiveRankingTest {
     assertThat(cluster.copiesOf(GREP)).isGreaterThanOrEqualTo(395);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "50, 24000, false",
+    "50, 24000, true",
+    "1000, 8000, false",
+    "5000, 14000, false",
+    "20000, 100000, false",
+    "130000, 500000, false",
+    "130000, 500000, true"
+  })
+  void loopSettlesThoughQuickerReadsCameBefore(
+      long quickMillis, long loopMillis, boolean announce) {
+    SimulatedCluster cluster = new SimulatedCluster(WINDOW, 1, 30, ALL_BLOCKS);
+    for (int round = 0; round < 32; round++) {
+      cluster.round(List.of(new Reader(0, 5, 0.25)), quickMillis, announce, random);
+    }
+    List<Reader> loop = List.of(new Reader(1, 60, 0.25));
+    for (int round = 0; round < 5; round++) {
+      cluster.round(loop, loopMillis, announce, random);
+    }
+
+    cluster.fills = 0;
+    int hits = 0;
+    for (int round = 0; round < 15; round++) {
+      hits += cluster.round(loop, loopMillis, announce, random);
+    }
+    assertThat(cluster.fills).as("fills in 900 reads").isLessThanOrEqualTo(10);
+    assertThat(hits).as("hits of a possible 450").isGreaterThanOrEqualTo(370);
+  }
+
   @Test
   void newCoordinatorKeepsWhatTheAgentsHold() {
     SimulatedCluster before = new SimulatedCluster(WINDOW, 6, 100, ALL_BLOCKS);
