@@ -8,10 +8,13 @@ import org.jctools.queues.MpmcArrayQueue;
 
 /**
  * Lends buffers to readers without a lock. They are pooled, not thread-local, because a DataNode
- * starts a thread for each connection. Past about 35 MiB of direct memory they come from the heap.
+ * starts a thread for each connection. Past about 39 MiB of direct memory they come from the heap.
  */
 final class Buffers {
   private static final int MOST_DIRECT = 512;
+
+  /** The kernel copies faster between addresses that are aligned alike. */
+  private static final int PAGE_BYTES = 4096;
 
   private final Queue<ByteBuffer> idle = new MpmcArrayQueue<>(MOST_DIRECT);
   private final AtomicInteger made = new AtomicInteger();
@@ -22,7 +25,8 @@ final class Buffers {
       return buffer;
     }
     return made.getAndUpdate(count -> Math.min(count + 1, MOST_DIRECT)) < MOST_DIRECT
-        ? ByteBuffer.allocateDirect(RegionReader.BUFFER_BYTES)
+        ? ByteBuffer.allocateDirect(RegionReader.BUFFER_BYTES + 2 * PAGE_BYTES)
+            .alignedSlice(PAGE_BYTES)
         : ByteBuffer.allocate(RegionReader.BUFFER_BYTES);
   }
 

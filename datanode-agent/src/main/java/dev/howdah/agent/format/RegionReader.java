@@ -14,8 +14,10 @@ import java.util.zip.CRC32C;
  * was asked for, and grows to a whole packet while the reader goes straight on.
  */
 public final class RegionReader {
-  /** A DataNode's packet, and one more segment since a packet may start inside one. */
-  private static final int BATCH_BYTES = 17 * Region.SEGMENT_BYTES;
+  private static final int PACKET_BYTES = 16 * Region.SEGMENT_BYTES;
+
+  /** A DataNode's packet may start inside a segment. */
+  private static final int BATCH_BYTES = PACKET_BYTES + Region.SEGMENT_BYTES;
 
   private static final int SEALS_BYTES = 1024;
 
@@ -50,7 +52,9 @@ public final class RegionReader {
   public ByteBuffer read(long position, long neededBytes, long mostBytes) throws IOException {
     Objects.checkIndex(position, region.lengthBytes());
     if (position < batchStart || position >= batchEnd) {
-      long aheadBytes = position == batchEnd ? 2 * (batchEnd - batchStart) : 0;
+      // Never past the packet, or each later one would go out in two writes.
+      long aheadBytes =
+          position == batchEnd ? Math.min(PACKET_BYTES, 2 * (batchEnd - batchStart)) : 0;
       load(position, Math.max(1, Math.max(neededBytes, aheadBytes)));
     } else if (batchEnd < held.runEnd(position)
         && neededBytes > batchEnd - position
