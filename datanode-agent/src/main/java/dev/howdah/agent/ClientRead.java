@@ -3,6 +3,7 @@ package dev.howdah.agent;
 import dev.howdah.agent.format.Chunks;
 import dev.howdah.agent.format.Layout;
 import dev.howdah.agent.format.ReplicaVersion;
+import dev.howdah.agent.hadoop.ClientThread;
 import dev.howdah.proto.Access;
 import dev.howdah.proto.Tier;
 import java.util.concurrent.TimeUnit;
@@ -16,6 +17,7 @@ final class ClientRead {
   private final long checksumBytes;
   private final long offset;
   private final String client;
+  private final String threadName = Thread.currentThread().getName();
   private final long openedNanos = System.nanoTime();
   private long endedNanos;
   private long bytes;
@@ -71,6 +73,7 @@ final class ClientRead {
         .setClient(client)
         .setDurationMicros(TimeUnit.NANOSECONDS.toMicros(endedNanos - openedNanos))
         .setShortCircuit(shortCircuit)
+        .setRemote(ClientThread.servesAnotherHost(threadName))
         .build();
   }
 }

@@ -11,6 +11,7 @@ import java.util.stream.Stream;
  *
  * @param window how long an access counts in the window ranking, and the adaptive ranking's scale
  *     of time
+ * @param maxCopies the most nodes that cache one block, pins aside
  * @param disabledNodes the host names of DataNodes that are switched off, whatever the mode
  */
 public record Policy(
@@ -18,6 +19,7 @@ public record Policy(
     List<String> disabledNodes,
     RankingKind ranking,
     Duration window,
+    int maxCopies,
     Affinities affinities,
     Exclusions exclusions,
     List<Quota> quotas,
@@ -32,6 +34,7 @@ public record Policy(
           List.of(),
           RankingKind.ADAPTIVE,
           Duration.ofMinutes(30),
+          3,
           Affinities.DEFAULT,
           Exclusions.DEFAULT,
           List.of(),
@@ -81,6 +84,7 @@ public record Policy(
         disabledNodes,
         ranking,
         window,
+        maxCopies,
         affinities,
         exclusions,
         quotas,
@@ -95,6 +99,7 @@ public record Policy(
         disabledNodes,
         ranking,
         window,
+        maxCopies,
         changed,
         exclusions,
         quotas,
@@ -119,6 +124,7 @@ public record Policy(
         changed,
         ranking,
         window,
+        maxCopies,
         affinities,
         exclusions,
         quotas,

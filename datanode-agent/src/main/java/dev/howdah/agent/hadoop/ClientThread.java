@@ -1,5 +1,12 @@
 package dev.howdah.agent.hadoop;
 
+import com.google.common.base.Suppliers;
+import java.net.InetAddress;
+import java.net.NetworkInterface;
+import java.net.SocketException;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +20,9 @@ public final class ClientThread {
   private static final String PASSING = " [Passing file descriptors for block ";
   private static final int LONGEST_NAME = 256;
 
+  private static final Supplier<Set<String>> OWN_ADDRESSES =
+      Suppliers.memoize(ClientThread::ownAddresses);
+
   private ClientThread() {}
 
   /** The client that this thread is sending a block to, or null if it does anything else. */
@@ -24,6 +34,20 @@ public final class ClientThread {
   public static boolean passesDescriptors() {
     String name = Thread.currentThread().getName();
     return name.startsWith(START) && name.startsWith(PASSING, name.lastIndexOf(" ["));
+  }
+
+  /** Whether the thread of this name sends a block to a client that is not on this host. */
+  public static boolean servesAnotherHost(String threadName) {
+    // It ends as in " at /192.0.2.1:50312 [Sending block ...]"; a domain socket has no slash first.
+    int operation = threadName.lastIndexOf(READING);
+    int start = threadName.lastIndexOf(" at ", operation) + " at ".length();
+    if (operation < 0 || !threadName.startsWith("/", start)) {
+      return false;
+    }
+    String address =
+        threadName.substring(
+            start + 1, Math.max(start + 1, threadName.lastIndexOf(':', operation)));
+    return !address.startsWith("127.") && !OWN_ADDRESSES.get().contains(address);
   }
 
   public static String shortened(String clientName) {
@@ -45,5 +69,20 @@ public final class ClientThread {
       return null; // Erasure-code repair reads as a client with no name.
     }
     return shortened(threadName.substring(START.length(), end));
+  }
+
+  /** As a socket address prints them. */
+  private static Set<String> ownAddresses() {
+    try {
+      return NetworkInterface.networkInterfaces()
+          .flatMap(NetworkInterface::inetAddresses)
+          .map(InetAddress::getHostAddress)
+          .map(
+              address ->
+                  address.contains(":") ? "[" + address.replaceFirst("%.*", "") + "]" : address)
+          .collect(Collectors.toSet());
+    } catch (SocketException noInterface) {
+      return Set.of();
+    }
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ClientThreadTest {
@@ -27,6 +28,19 @@ class ClientThreadTest {
       })
   void everythingElseIsNoClientRead(String threadName) {
     assertThat(ClientThread.clientName(threadName)).isNull();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "/192.0.2.1:5000, true",
+    "/[2001:db8:0:0:0:0:0:1]:5000, true",
+    "/127.0.0.7:5000, false",
+    "unix:/run/dn, false"
+  })
+  void addressSaysWhetherTheClientIsOnAnotherHost(String address, boolean remote) {
+    String name =
+        "DataXceiver for client a at /192.0.2.9:1 at " + address + " [Sending block BP-1:blk_1_1]";
+    assertThat(ClientThread.servesAnotherHost(name)).isEqualTo(remote);
   }
 
   @Test

@@ -58,6 +58,9 @@ final class Accesses {
               applications.affinityFor(reader, access),
               reader.recurringNumber());
       verdict = term.planner().access(read, reader.tenant(), node, nowMillis);
+      if (access.getRemote() && access.getTier() != Tier.TIER_NONE) {
+        term.planner().crossedNetwork(read, reader.tenant(), nowMillis);
+      }
       if (sizing.samples(blockId)) {
         double seconds = secondsOnMiss(access, reader);
         sizing.access(read, reader.tenant(), uuid, access.getReadBytes(), seconds, nowMillis);

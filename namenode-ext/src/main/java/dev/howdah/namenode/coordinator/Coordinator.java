@@ -131,6 +131,9 @@ public final class Coordinator {
     policy = changed;
     applications.setPolicy(changed);
     gate.setExclusions(changed.exclusions());
+    if (term != null) {
+      term.planner().allowCopies(changed.maxCopies(), changed.window());
+    }
     if (term != null && historyIsVoid) {
       activate(term.epoch(), term.blockPool());
     } else {
@@ -148,6 +151,10 @@ public final class Coordinator {
       sessions().forEach(AgentSession::abandon);
       view().clear();
       activate(term.epoch(), term.blockPool());
+    }
+    if (term != null) {
+      term.planner().tick(now);
+      flush();
     }
     gate.tick(now);
     applications.tick(now);

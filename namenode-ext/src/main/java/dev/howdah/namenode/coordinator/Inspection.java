@@ -65,7 +65,7 @@ public final class Inspection {
                             rival.blockId(),
                             host,
                             node.tiers.nameOf(tier),
-                            planner.goodness(rival.blockId(), nowMillis))));
+                            planner.goodness(rival, nowMillis))));
       }
     }
     Optional<BlockFacts> facts = planner.describe(blockId, nowMillis);

@@ -180,7 +180,7 @@ final class NodeCache implements TierView.Orders {
     holds.onConfirmed(copy, reported.getPinned(), nowMillis);
     view.add(blockId, holder);
     // It may have been cached elsewhere while this node was away.
-    boolean duplicate = planned == null && planner.copiesOf(blockId).size() > 1;
+    boolean duplicate = planned == null && planner.isSurplus(copy);
     return !(duplicate && expel(blockId));
   }
 

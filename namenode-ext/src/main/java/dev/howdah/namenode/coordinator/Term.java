@@ -17,11 +17,8 @@ record Term(long epoch, String blockPool, long startMillis, Planner planner, Siz
       long epoch, String blockPool, Policy policy, int maxTrackedBlocks, long nowMillis) {
     Supplier<Ranking> rankings = () -> policy.ranking().create(policy.window());
     List<Double> quotas = policy.quotas().stream().map(Quota::share).toList();
-    return new Term(
-        epoch,
-        blockPool,
-        nowMillis,
-        new Planner(rankings.get(), maxTrackedBlocks, quotas),
-        new Sizing(rankings, quotas));
+    Planner planner = new Planner(rankings.get(), maxTrackedBlocks, quotas);
+    planner.allowCopies(policy.maxCopies(), policy.window());
+    return new Term(epoch, blockPool, nowMillis, planner, new Sizing(rankings, quotas));
   }
 }

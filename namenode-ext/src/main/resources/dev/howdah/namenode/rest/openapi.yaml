@@ -499,6 +499,7 @@ components:
         disabledNodes: {$ref: "#/components/schemas/Strings"}
         ranking: {type: string}
         window: {type: string}
+        maxCopies: {type: integer}
         affinity: {type: object}
         exclude: {type: array, items: {type: object}}
         quotas: {type: array, items: {type: object}}

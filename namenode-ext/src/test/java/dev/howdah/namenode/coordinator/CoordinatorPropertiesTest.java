@@ -26,6 +26,7 @@ class CoordinatorPropertiesTest {
     long[] capacities = random.longs(1 + random.nextInt(3), 1, 25).toArray();
     long[] sizes = random.longs(BLOCKS, 1, seed % 2 == 0 ? 2 : 9).toArray();
     FakeCluster cluster = new FakeCluster(1000, capacities);
+    cluster.setPolicy(FakeCluster.POLICY + "maxCopies: 1"); // As published.
     NaiveCache model = new NaiveCache(Duration.ofMinutes(12).toMillis(), capacities);
     List<String> clients = clients(cluster);
 

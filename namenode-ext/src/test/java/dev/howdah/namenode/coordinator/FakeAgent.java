@@ -32,6 +32,7 @@ final class FakeAgent implements Peer<AgentCommand> {
   final Deque<AgentMessage> outbox = new ArrayDeque<>();
   final Map<Tier, Long> capacities = new EnumMap<>(Tier.class);
   String problem = "";
+  float recentReads = 1;
   int fills;
   int refusedFills;
   boolean closed;
@@ -178,7 +179,7 @@ final class FakeAgent implements Peer<AgentCommand> {
               .setPartial(bytes < replicaBytes.getOrDefault(blockId, 0L))
               .setChargeBytes(bytes)
               .setAffinity(fill.getAffinity())
-              .setRecentReads(1)
+              .setRecentReads(recentReads)
               .build());
       answer.setFilled(copies.get(blockId));
     }

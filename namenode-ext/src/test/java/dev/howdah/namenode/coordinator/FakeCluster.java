@@ -175,8 +175,8 @@ final class FakeCluster {
       long id = block;
       assertThat(view.holdersOf(id))
           .as("holders of block %d", id)
-          .hasSizeLessThan(2)
-          .isEqualTo(
+          .hasSizeLessThanOrEqualTo(coordinator.policy().maxCopies())
+          .containsExactlyInAnyOrderElementsOf(
               agents.stream()
                   .filter(agent -> agent.blocks().contains(id))
                   .map(agent -> agent.uuid)

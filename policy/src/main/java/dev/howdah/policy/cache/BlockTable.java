@@ -64,12 +64,13 @@ final class BlockTable {
     return slots.getOrDefault(blockId, NONE);
   }
 
-  /** Tracks a block that is not tracked yet; {@link #NONE} if no other can make way. */
-  int add(long blockId, long nowMillis) {
-    return add(blockId, false, nowMillis);
+  /** The block's slot, or a new one; {@link #NONE} if no other block can make way. */
+  int track(long blockId, long nowMillis) {
+    int slot = find(blockId);
+    return slot == NONE ? add(blockId, false, nowMillis) : slot;
   }
 
-  /** The same for a block that nobody has read yet. */
+  /** A new slot for a block that nobody has read yet, or {@link #NONE}. */
   int addAnnounced(long blockId, long nowMillis) {
     return add(blockId, withoutHistory >= maxBlocks / 4, nowMillis);
   }
@@ -147,6 +148,24 @@ final class BlockTable {
     return firstCopies.get(slot);
   }
 
+  /** A new list of the copies that go by this slot. */
+  List<Copy> copiesIn(int slot) {
+    List<Copy> all = new ArrayList<>();
+    for (Copy copy = firstCopy(slot); copy != null; copy = copy.sibling) {
+      all.add(copy);
+    }
+    return all;
+  }
+
+  /** That of them which is in any tier of this tier's node. */
+  @Nullable Copy copyOn(TierView node, int slot) {
+    Copy copy = slot == NONE ? null : firstCopy(slot);
+    while (copy != null && copy.tier().fastest != node.fastest) {
+      copy = copy.sibling;
+    }
+    return copy;
+  }
+
   /**
    * The tenant of its last copy, or {@link #NONE}. It outlasts the copy, whose agent may return.
    */
@@ -204,7 +223,7 @@ final class BlockTable {
     return oldest;
   }
 
-  private boolean hasHistory(int slot) {
+  boolean hasHistory(int slot) {
     return rows.getFloat(row(slot) + SHARE_READ) != NO_HISTORY;
   }
 

@@ -21,7 +21,7 @@ public final class Copy extends Ranked {
   /** Reads since it came to this tier, counted as far as a promotion needs. */
   byte readsInTier;
 
-  /** Another copy of the same block. */
+  /** Another copy that is ranked by the same slot. */
   @Nullable Copy sibling;
 
   Copy(int slot, long blockId, TierView tier, long chargeBytes) {
@@ -29,6 +29,10 @@ public final class Copy extends Ranked {
     this.blockId = blockId;
     this.tier = tier;
     this.chargeBytes = chargeBytes;
+  }
+
+  void rankAs(int slot) {
+    setSlot(slot);
   }
 
   public long blockId() {

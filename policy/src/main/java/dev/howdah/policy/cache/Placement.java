@@ -64,8 +64,7 @@ final class Placement {
       }
     }
     if (worst != null) {
-      remove(worst);
-      worst.tier().orders.evict(worst);
+      evict(worst);
     }
     return worst != null;
   }
@@ -151,6 +150,25 @@ final class Placement {
     } else if (!held && copy.tier().held.remove(copy)) {
       rank(copy, nowMillis);
     }
+  }
+
+  /** Lets a copy go by another slot's history. */
+  void rankAs(Copy copy, int slot, long nowMillis) {
+    boolean ranked = copy.isMember();
+    if (ranked) {
+      unrank(copy);
+    }
+    blocks.unlink(copy);
+    copy.rankAs(slot);
+    blocks.link(copy);
+    if (ranked) {
+      rank(copy, nowMillis);
+    }
+  }
+
+  void evict(Copy copy) {
+    remove(copy);
+    copy.tier().orders.evict(copy);
   }
 
   void setOwner(Copy copy, int tenant, long nowMillis) {

@@ -3,7 +3,7 @@ package dev.howdah.policy.cache;
 import dev.howdah.policy.ranking.Ranking;
 import dev.howdah.policy.ranking.Read;
 import dev.howdah.policy.ranking.VictimOrder;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <ol>
  *   <li>The access is recorded, cached or not.
- *   <li>If some node has a copy, that is all.
+ *   <li>If some node has a copy, that is all, unless demand justifies {@link FurtherCopies}.
  *   <li>If the tier has room, the block is admitted.
  *   <li>Otherwise it replaces the tier's worst copies, if each is strictly worse than it.
  * </ol>
@@ -32,6 +32,7 @@ public final class Planner {
   private final BlockTable blocks;
   private final Tenants tenants;
   private final Placement placement;
+  private final FurtherCopies further;
 
   public Planner(Ranking ranking, int maxTrackedBlocks) {
     this(ranking, maxTrackedBlocks, List.of());
@@ -47,6 +48,17 @@ public final class Planner {
     blocks = new BlockTable(maxTrackedBlocks, ranking::forget);
     tenants = new Tenants(quotas);
     placement = new Placement(ranking, blocks, tenants);
+    further = new FurtherCopies(ranking, blocks, placement, maxTrackedBlocks);
+  }
+
+  /** Lets hot blocks have more than one copy. Call {@link #tick} from then on. */
+  public void allowCopies(int maxCopies, Duration window) {
+    further.allow(maxCopies, window);
+  }
+
+  /** Evicts the further copies of blocks that have cooled. Call it about once a second. */
+  public void tick(long nowMillis) {
+    further.sweep(nowMillis);
   }
 
   /** Adds a node with its fastest tier. */
@@ -92,8 +104,7 @@ public final class Planner {
     float shareRead = record(slot, read, tenant, nowMillis);
     Verdict verdict;
     if (blocks.firstCopy(slot) != null && !outgrowsItsCopy(slot, read, node)) {
-      improveCopyOn(node, slot, read, nowMillis);
-      verdict = Verdict.ALREADY_CACHED;
+      verdict = readAgain(slot, read, tenant, node, nowMillis);
     } else if (node != null && shareRead < LEAST_SHARE_READ) {
       verdict = Verdict.READ_TOO_LITTLE;
     } else {
@@ -101,6 +112,14 @@ public final class Planner {
     }
     blocks.noteOffer(slot, read.application(), verdict);
     return verdict;
+  }
+
+  /** Says that an access, which has been recorded, was a hit for a reader on another host. */
+  public void crossedNetwork(Read read, int tenant, long nowMillis) {
+    int slot = further.demand(read, nowMillis);
+    if (slot != BlockTable.NONE) {
+      record(slot, read, tenant, nowMillis);
+    }
   }
 
   /**
@@ -114,7 +133,7 @@ public final class Planner {
       return Verdict.UNTRACKED;
     }
     record(slot, read, 0, nowMillis);
-    return copiesIn(slot).stream().allMatch(copy -> copy.partial && !copy.isHeld())
+    return copiesOf(read.blockId()).stream().allMatch(copy -> copy.partial && !copy.isHeld())
         ? admit(slot, read, 0, node, Double.POSITIVE_INFINITY, nowMillis)
         : Verdict.ALREADY_CACHED;
   }
@@ -150,7 +169,7 @@ public final class Planner {
       if (copy != null) {
         placement.remove(copy);
       }
-      int slot = blocks.hasRoomForACopy() ? track(blockId, nowMillis) : BlockTable.NONE;
+      int slot = copy == null ? slotForFound(blockId, rank, nowMillis) : copy.slot();
       if (slot == BlockTable.NONE) {
         return null;
       }
@@ -168,6 +187,11 @@ public final class Planner {
     copy.filled = true;
     copy.readable = true;
     return copy;
+  }
+
+  /** Whether the block has enough copies without this one, which was found and not planned. */
+  public boolean isSurplus(Copy copy) {
+    return blocks.copiesIn(copy.slot()).size() > 1;
   }
 
   /** A partial copy may grow, or give way to a larger one on another node. */
@@ -194,14 +218,16 @@ public final class Planner {
 
   /** The block's copy in any tier of the node that this tier belongs to. */
   public @Nullable Copy copyOn(TierView node, long blockId) {
-    int slot = blocks.find(blockId);
-    return slot == BlockTable.NONE ? null : findCopy(node, slot);
+    return copyOn(node, blockId, blocks.find(blockId));
   }
 
   /** On any node. */
   public List<Copy> copiesOf(long blockId) {
     int slot = blocks.find(blockId);
-    return slot == BlockTable.NONE ? List.of() : copiesIn(slot);
+    List<Copy> copies = further.of(blockId);
+    return slot == BlockTable.NONE
+        ? copies
+        : Stream.concat(blocks.copiesIn(slot).stream(), copies.stream()).toList();
   }
 
   /** The copy that a candidate has to beat; empty if there is none, or all are held. */
@@ -209,10 +235,9 @@ public final class Planner {
     return Optional.ofNullable(placement.worst(tier, nowMillis));
   }
 
-  /** Zero for a block that is not tracked. */
-  public double goodness(long blockId, long nowMillis) {
-    int slot = blocks.find(blockId);
-    return slot == BlockTable.NONE ? 0 : ranking.goodness(slot, nowMillis);
+  /** That of its block, or for a further copy that of its own reads. */
+  public double goodness(Copy copy, long nowMillis) {
+    return ranking.goodness(copy.slot(), nowMillis);
   }
 
   /** Empty for a block that is not tracked. */
@@ -229,11 +254,7 @@ public final class Planner {
             blocks.idleSeconds(slot, nowMillis),
             blocks.lastApplication(slot),
             blocks.lastVerdict(slot),
-            copiesIn(slot)));
-  }
-
-  public long usedBytesOf(int tenant) {
-    return tenants.usedBytes(tenant);
+            copiesOf(blockId)));
   }
 
   public int trackedBlocks() {
@@ -250,8 +271,23 @@ public final class Planner {
   }
 
   private int track(long blockId, long nowMillis) {
-    int slot = blocks.find(blockId);
-    return slot == BlockTable.NONE ? blocks.add(blockId, nowMillis) : slot;
+    int slot = blocks.track(blockId, nowMillis);
+    if (slot != BlockTable.NONE && blocks.firstCopy(slot) == null) {
+      further.succeed(blockId, slot, nowMillis);
+    }
+    return slot;
+  }
+
+  private int slotForFound(long blockId, RememberedRank rank, long nowMillis) {
+    int slot = blocks.hasRoomForACopy() ? track(blockId, nowMillis) : BlockTable.NONE;
+    return slot == BlockTable.NONE || blocks.firstCopy(slot) == null
+        ? slot
+        : further.adopt(blockId, rank.reads(), nowMillis).orElse(slot);
+  }
+
+  private @Nullable Copy copyOn(TierView node, long blockId, int slot) {
+    Copy first = blocks.copyOn(node, slot);
+    return first == null ? further.on(node, blockId) : first;
   }
 
   private float record(int slot, Read read, int tenant, long nowMillis) {
@@ -275,18 +311,43 @@ public final class Planner {
         && only.partial
         && only.sibling == null
         && only.isMember()
-        && only.tier().fastest != node
+        && copyOn(node, read.blockId(), slot) == null
+        && further.of(read.blockId()).isEmpty()
         && read.share() >= LEAST_SHARE_READ
         && read.chargeBytes() >= 2 * only.chargeBytes;
   }
 
-  private void improveCopyOn(@Nullable TierView node, int slot, Read read, long nowMillis) {
-    Copy copy = node == null ? null : findCopy(node, slot);
-    if (copy == null || !copy.filled || !copy.isMember()) {
+  /** A read of a block that some node has. */
+  private Verdict readAgain(
+      int slot, Read read, int tenant, @Nullable TierView node, long nowMillis) {
+    further.onRead(read, nowMillis);
+    Copy here = node == null ? null : copyOn(node, read.blockId(), slot);
+    Copy first = blocks.firstCopy(slot);
+    if (here != null) {
+      if (here.slot() != slot) {
+        record(here.slot(), read, tenant, nowMillis);
+      }
+      improve(here, read, nowMillis);
+    } else if (node != null && first != null && first.readable) {
+      int next = further.demand(read, nowMillis);
+      if (next != BlockTable.NONE) {
+        record(next, read, tenant, nowMillis);
+        double bid = ranking.bid(next, nowMillis);
+        if (admit(next, read, tenant, node, bid, nowMillis) == Verdict.ADMITTED) {
+          further.onAdmitted(read.blockId());
+          return Verdict.ADMITTED;
+        }
+      }
+    }
+    return Verdict.ALREADY_CACHED;
+  }
+
+  private void improve(Copy copy, Read read, long nowMillis) {
+    if (!copy.filled || !copy.isMember()) {
       return;
     }
     if (copy.partial && read.chargeBytes() > copy.chargeBytes) {
-      placement.grow(copy, read.chargeBytes(), ranking.bid(slot, nowMillis), nowMillis);
+      placement.grow(copy, read.chargeBytes(), ranking.bid(copy.slot(), nowMillis), nowMillis);
     } else {
       placement.considerPromotion(copy, nowMillis);
     }
@@ -301,9 +362,8 @@ public final class Planner {
         placement.findRoom(node, null, read.chargeBytes(), tenant, bid, nowMillis);
     TierView tier = room.tier();
     if (tier != null) {
-      for (Copy superseded : copiesIn(slot)) {
-        placement.remove(superseded);
-        superseded.tier().orders.evict(superseded);
+      if (blocks.firstCopy(slot) != null) {
+        copiesOf(read.blockId()).forEach(placement::evict); // They are partial, and superseded.
       }
       Copy copy = new Copy(slot, read.blockId(), tier, read.chargeBytes());
       copy.affinity = (float) read.affinity();
@@ -314,21 +374,5 @@ public final class Planner {
       tier.orders.fill(copy, read.affinity());
     }
     return room.verdict();
-  }
-
-  private @Nullable Copy findCopy(TierView node, int slot) {
-    Copy copy = blocks.firstCopy(slot);
-    while (copy != null && copy.tier().fastest != node.fastest) {
-      copy = copy.sibling;
-    }
-    return copy;
-  }
-
-  private List<Copy> copiesIn(int slot) {
-    List<Copy> copies = new ArrayList<>();
-    for (Copy copy = blocks.firstCopy(slot); copy != null; copy = copy.sibling) {
-      copies.add(copy);
-    }
-    return copies;
   }
 }

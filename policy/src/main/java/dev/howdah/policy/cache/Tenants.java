@@ -33,10 +33,6 @@ final class Tenants {
     usedBytes[tenant] += bytes;
   }
 
-  long usedBytes(int tenant) {
-    return usedBytes[tenant];
-  }
-
   /** Whether the tenant would be within its quota with this much more. */
   boolean isWithin(int tenant, long moreBytes) {
     return usedBytes[tenant] + moreBytes <= Math.round(shares[tenant] * capacityBytes);

@@ -25,6 +25,7 @@ public final class PolicyDocument {
   public static final int MAX_BYTES = 512 << 10;
   public static final int MAX_LIST_LENGTH = Section.MAX_LIST_LENGTH;
 
+  private static final int MAX_COPIES = 16;
   private static final int MAX_SKIPS = 1_000_000;
 
   /** Of all patterns together, so that matching one name against them takes about a millisecond. */
@@ -81,6 +82,7 @@ public final class PolicyDocument {
         top.value("ranking", Values.choice(RankingKind.class)).orElse(defaults.ranking()),
         top.value("window", Values.duration(Duration.ofSeconds(1), Duration.ofDays(30)))
             .orElse(defaults.window()),
+        top.value("maxCopies", Values.count(1, MAX_COPIES)).orElse(defaults.maxCopies()),
         top.section("affinity", PolicyDocument::affinities),
         exclusions(top),
         quotas(top),

@@ -49,6 +49,7 @@ public final class PolicyWriter {
     top.add("disabledNodes", GSON.toJsonTree(policy.disabledNodes()));
     top.addProperty("ranking", Values.word(policy.ranking()));
     top.addProperty("window", Units.formatDuration(policy.window()));
+    top.addProperty("maxCopies", policy.maxCopies());
     top.add("affinity", affinities(policy.affinities()));
     JsonArray exclude = list(policy.exclusions().paths(), PolicyWriter::path);
     exclude.addAll(list(policy.exclusions().readers(), PolicyWriter::selection));

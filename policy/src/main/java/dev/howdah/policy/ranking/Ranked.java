@@ -2,7 +2,7 @@ package dev.howdah.policy.ranking;
 
 /** A member of one {@link VictimOrder}, which keeps its position here to find it at no cost. */
 public abstract class Ranked {
-  final int slot;
+  int slot;
   int position = -1;
 
   protected Ranked(int slot) {
@@ -17,5 +17,10 @@ public abstract class Ranked {
   /** The block's slot in its ranking. */
   public final int slot() {
     return slot;
+  }
+
+  /** Only while it is in no order. */
+  protected final void setSlot(int slot) {
+    this.slot = slot;
   }
 }

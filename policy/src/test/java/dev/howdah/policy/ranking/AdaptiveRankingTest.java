@@ -151,7 +151,9 @@ final class AdaptiveRankingTest {
     assertThat(cluster.fills).isLessThan(10);
     assertThat(cluster.copiesOf(GREP)).isGreaterThanOrEqualTo(390);
     assertThat(cluster.copiesOf(WORD_COUNT)).isLessThan(10);
-    assertThat(cluster.planner.goodness(SORT.blockId(0), cluster.nowMillis)).isPositive();
+    assertThat(
+            cluster.planner.describe(SORT.blockId(0), cluster.nowMillis).orElseThrow().goodness())
+        .isPositive();
   }
 
   @Test
