@@ -12,6 +12,7 @@ import dev.howdah.sandbox.bench.Table;
 import dev.howdah.sandbox.bench.Target;
 import dev.howdah.sandbox.bench.Turns;
 import dev.howdah.sandbox.bench.read.Slices.Slice;
+import dev.howdah.sandbox.model.hadoop.ModelledKernel;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.EnumMap;
@@ -27,6 +28,7 @@ public final class ReadBenchmark implements Benchmark {
   private enum Contender {
     STOCK,
     HIT,
+    LOCKED,
     MISS
   }
 
@@ -36,10 +38,12 @@ public final class ReadBenchmark implements Benchmark {
           new Load(false, Slices.MOST_READERS),
           new Load(true, 1),
           new Load(true, Slices.MOST_READERS));
+  private static final String KIND = "howdah.tier.dram.kind";
   private static final long FILE_BYTES = (long) Slices.BLOCKS * Slices.BLOCK_BYTES;
 
   private final Map<Contender, Slices> readers = new EnumMap<>(Contender.class);
   private double hitRatio = Double.POSITIVE_INFINITY;
+  private double lockedRatio = Double.POSITIVE_INFINITY;
   private double missRatio = Double.POSITIVE_INFINITY;
   private double tailRatio;
 
@@ -50,19 +54,22 @@ public final class ReadBenchmark implements Benchmark {
             .withWorkers(1)
             .withYarn(false)
             .withDramBytes(2 * FILE_BYTES)
-            .withSiteKey("howdah.tier.dram.kind", "copied")
             .withSiteKey("dfs.blocksize", String.valueOf(Slices.BLOCK_BYTES))
             .withSiteKey("dfs.block.scanner.volume.bytes.per.second", "0");
-    session.say("starting a stock cluster and one with Howdah");
+    session.say("starting a stock cluster, and one for each kind of DRAM");
+    ModelledKernel.install();
     try (EmbeddedCluster stock = session.startCluster(options.withHowdah(false));
-        EmbeddedCluster howdah = session.startCluster(options)) {
+        EmbeddedCluster howdah = session.startCluster(options.withSiteKey(KIND, "copied"));
+        EmbeddedCluster locking = session.startCluster(options.withSiteKey(KIND, "locked"))) {
       howdah.rest().putPolicy("exclude: [{path: /miss}]");
       try (Slices warm = write(stock, "/warm");
           Slices hits = write(howdah, "/hit");
+          Slices locked = write(locking, "/hit");
           Slices misses = write(howdah, "/miss")) {
         readers.putAll(Map.of(Contender.STOCK, warm, Contender.HIT, hits, Contender.MISS, misses));
-        hits.take(new Load(false, Slices.MOST_READERS));
-        Waiting.until("the file is cached", () -> howdah.rest().status().copies() == Slices.BLOCKS);
+        readers.put(Contender.LOCKED, locked);
+        cache(howdah, hits);
+        cache(locking, locked);
         Table table =
             report.table(
                 "Against stock Hadoop reading from a warm page cache",
@@ -77,22 +84,36 @@ public final class ReadBenchmark implements Benchmark {
           session.say(load.toString());
           measure(load, turnsOf(load, session.quick()), table);
         }
-        Status status = howdah.rest().status();
-        if (status.copies() != Slices.BLOCKS
-            || Math.abs((double) status.hitBytes() / (double) status.readBytes() - 0.5) > 0.05) {
-          throw new IOException("half of the bytes should have been hits: " + status);
-        }
+        requireHitShare(howdah, 0.5);
+        requireHitShare(locking, 1);
       }
     }
     report.figure("hitThroughputRatio", hitRatio, Target.atLeast(0.95));
+    report.figure("lockedHitThroughputRatio", lockedRatio, Target.atLeast(0.95));
     report.figure("missThroughputRatio", missRatio, Target.atLeast(0.97));
     report.figure("preadP99Ratio", tailRatio, Target.atMost(1.1));
     report.note(
         "Each figure is the worst of the loads. A ratio of throughput is the median over turns, in"
             + " each of which every contender reads one short slice; the quartiles follow it.");
     report.note(
-        "Nothing is modelled. Hits come from checked copies in DRAM, and misses from an excluded"
-            + " file in the real page cache. Clients and daemons share one JVM, over loopback.");
+        "Hits come from checked copies in DRAM, and misses from an excluded file in the real page"
+            + " cache. Only the call that locks pages is emulated; they are warm anyway. Clients"
+            + " and daemons share one JVM, over loopback.");
+  }
+
+  private static void cache(EmbeddedCluster cluster, Slices file)
+      throws IOException, InterruptedException {
+    file.take(new Load(false, Slices.MOST_READERS));
+    Waiting.until("the file is cached", () -> cluster.rest().status().copies() == Slices.BLOCKS);
+  }
+
+  private static void requireHitShare(EmbeddedCluster cluster, double share)
+      throws IOException, InterruptedException {
+    Status status = cluster.rest().status();
+    if (status.copies() != Slices.BLOCKS
+        || Math.abs((double) status.hitBytes() / (double) status.readBytes() - share) > 0.05) {
+      throw new IOException("the hit share should have been " + share + ": " + status);
+    }
   }
 
   private static int turnsOf(Load load, boolean quick) {
@@ -112,6 +133,8 @@ public final class ReadBenchmark implements Benchmark {
       Samples ratio = turns.ratio(contender, Contender.STOCK, Slice::mebibytesPerSecond);
       if (contender == Contender.HIT) {
         hitRatio = Math.min(hitRatio, ratio.median());
+      } else if (contender == Contender.LOCKED) {
+        lockedRatio = Math.min(lockedRatio, ratio.median());
       } else if (contender == Contender.MISS) {
         missRatio = Math.min(missRatio, ratio.median());
       }
