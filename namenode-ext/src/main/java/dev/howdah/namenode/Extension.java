@@ -56,7 +56,7 @@ final class Extension implements AutoCloseable {
   void start(HostNameNode host) throws IOException {
     CacheView view = new CacheView();
     Sightings sightings = new Sightings(metrics.registry());
-    Lens lens = new Lens(host, view, sightings, faults);
+    Lens lens = new Lens(host, view, sightings, faults, metrics.registry());
     parts.push(() -> lens.setPolicy(Policy.DEFAULT.withMode(Mode.DISABLED)));
     CoordinatorThread coordinator = listen(host, view, sightings);
     parts.push(coordinator);

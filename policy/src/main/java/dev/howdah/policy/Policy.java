@@ -142,7 +142,11 @@ public record Policy(
                 quotas.stream().map(Quota::match))
             .flatMap(matches -> matches)
             .flatMap(match -> Stream.of(match.name(), match.user(), match.queue(), match.type()));
-    return Stream.of(ofApplications, exclusions.paths().stream(), limits.stream().map(Limit::node))
+    return Stream.of(
+            ofApplications,
+            exclusions.paths().stream(),
+            limits.stream().map(Limit::node),
+            steering.globs())
         .flatMap(globs -> globs);
   }
 }

@@ -10,7 +10,13 @@ import java.util.stream.Stream;
  * a lock. A reader may see a copy that has just gone, which costs a miss and nothing else.
  */
 public final class CacheView {
+  private final ClusterLoad load = new ClusterLoad();
   private final Map<Long, List<String>> holders = new ConcurrentHashMap<>();
+
+  /** Whether those DataNodes' hosts have room for tasks. */
+  public ClusterLoad load() {
+    return load;
+  }
 
   /** The UUIDs of the DataNodes that have a filled copy. */
   public List<String> holdersOf(long blockId) {

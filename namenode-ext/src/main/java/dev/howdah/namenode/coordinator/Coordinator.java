@@ -56,6 +56,7 @@ public final class Coordinator {
   private final Map<String, AgentSession> agents = new HashMap<>();
   private final Timeline timeline;
   private final Map<Peer<SchedulerCommand>, Daemon> schedulers = new HashMap<>();
+  private final SteeredCallers steered = new SteeredCallers();
   private final Set<OrderBatch> unsent = new LinkedHashSet<>();
   private Policy policy = Policy.DEFAULT;
   private @Nullable Term term;
@@ -92,12 +93,16 @@ public final class Coordinator {
         if (message.hasDaemon()) {
           schedulers.replace(peer, message.getDaemon());
         }
+        if (message.hasLoad()) {
+          view().load().hear(peer, message.getLoad());
+        }
         message.getApplicationsList().forEach(applications::onApplication);
       }
 
       @Override
       public void onClosed() {
         schedulers.remove(peer);
+        view().load().forget(peer);
       }
     };
   }
@@ -258,12 +263,18 @@ public final class Coordinator {
               if (!sighting.listed()) {
                 applications.onOpen(sighting.blockIds(), sighting.user(), sighting.callerContext());
               } else if (current != null) {
+                if (sighting.narrowed()) {
+                  steered.onNarrowed(sighting, nowMillis);
+                }
                 for (long blockId : sighting.blockIds()) {
                   current.planner().announce(blockId, nowMillis);
                   current.sizing().announce(blockId, nowMillis);
                 }
               }
             });
+    if (current != null) {
+      steered.tellNews(current, schedulers.keySet());
+    }
     if (current != null && capacitiesChanged) {
       resizeShadows(current, nowMillis);
     }
@@ -368,6 +379,7 @@ public final class Coordinator {
               .setBlockPool(term.blockPool())
               .setSettings(Wire.schedulerSettings(policy))
               .build());
+      steered.tellAll(term, scheduler, nowMillis());
     }
   }
 }

@@ -65,6 +65,7 @@ public final class CoordinatorThread implements AutoCloseable {
       thread.shutdownNow();
       throw e;
     }
+    surroundings.sightings().onNarrowed(() -> tell(state -> state.catchUp(state.nowMillis())));
     thread.scheduleWithFixedDelay(
         () -> faults.contain("coordinator", "its tick", this::tick), 1, 1, TimeUnit.SECONDS);
     gauge(meters, "used.bytes", Status::usedBytes);

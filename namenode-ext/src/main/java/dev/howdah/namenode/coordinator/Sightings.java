@@ -3,6 +3,7 @@ package dev.howdah.namenode.coordinator;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Queue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jctools.queues.MpscArrayQueue;
@@ -16,16 +17,24 @@ public final class Sightings {
    * Blocks whose locations a caller was given.
    *
    * @param listed in a listing, as when a job is planned, and not in an open
+   * @param narrowed the listing gave only the cached hosts of some blocks
    */
   @SuppressWarnings("ArrayRecordComponent") // Never compared; boxing would slow every open.
-  public record Sighting(long[] blockIds, boolean listed, String user, String callerContext) {}
+  public record Sighting(
+      long[] blockIds, boolean listed, String user, String callerContext, boolean narrowed) {
+    public Sighting(long[] blockIds, boolean listed, String user, String callerContext) {
+      this(blockIds, listed, user, callerContext, false);
+    }
+  }
 
   private static final int MAX_SIGHTINGS = 1 << 16;
   private static final int MAX_BLOCKS = 1 << 20;
 
   private final Queue<Sighting> queue = new MpscArrayQueue<>(MAX_SIGHTINGS);
   private final AtomicLong queuedBlocks = new AtomicLong();
+  private final AtomicBoolean alerted = new AtomicBoolean();
   private final Counter dropped;
+  private volatile Runnable alert = () -> {};
 
   public Sightings(MeterRegistry meters) {
     dropped = meters.counter("howdah.lens.sightings.dropped");
@@ -36,10 +45,21 @@ public final class Sightings {
     if (queuedBlocks.addAndGet(blocks) > MAX_BLOCKS || !queue.offer(sighting)) {
       queuedBlocks.addAndGet(-blocks);
       dropped.increment();
+    } else if (sighting.narrowed() && alerted.compareAndSet(false, true)) {
+      alert.run();
     }
   }
 
+  /**
+   * Asks for a drain when a listing is narrowed, since its caller is about to ask for containers.
+   * The action must not wait. It runs at most once between drains.
+   */
+  void onNarrowed(Runnable action) {
+    alert = action;
+  }
+
   void drain(Consumer<Sighting> consumer) {
+    alerted.set(false);
     for (int taken = 0; taken < MAX_SIGHTINGS; taken++) {
       Sighting sighting = queue.poll();
       if (sighting == null) {

@@ -6,6 +6,7 @@ import dev.howdah.namenode.coordinator.Sightings;
 import dev.howdah.namenode.coordinator.Sightings.Sighting;
 import dev.howdah.policy.Mode;
 import dev.howdah.policy.Policy;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -51,11 +52,13 @@ public final class Lens implements InvocationHandler {
   private final Sightings sightings;
   private final Faults faults;
   private final ReplicaSteering steering;
+  private final Narrowing narrowing;
   private volatile Policy policy = Policy.DEFAULT;
   private volatile ExcludedUsers excludedUsers = new ExcludedUsers(Policy.DEFAULT);
   private volatile Object service = new Object();
 
-  public Lens(HostNameNode host, CacheView view, Sightings sightings, Faults faults) {
+  public Lens(
+      HostNameNode host, CacheView view, Sightings sightings, Faults faults, MeterRegistry meters) {
     this.sightings = sightings;
     this.view = view;
     this.faults = faults;
@@ -66,6 +69,7 @@ public final class Lens implements InvocationHandler {
                 .getLong(
                     DFSConfigKeys.DFS_NAMENODE_STALE_DATANODE_INTERVAL_KEY,
                     DFSConfigKeys.DFS_NAMENODE_STALE_DATANODE_INTERVAL_DEFAULT));
+    narrowing = new Narrowing(view::holdersOf, steering, meters);
   }
 
   /** Registers the client protocol again, with the lens in front of the stock server. */
@@ -105,11 +109,13 @@ public final class Lens implements InvocationHandler {
     if (inForce.mode() != Mode.DISABLED) {
       try {
         if (reply instanceof LocatedBlocks opened) {
-          show(List.of(opened), false, inForce);
+          show(List.of(opened), null, inForce);
         } else if (reply instanceof HdfsLocatedFileStatus file && file.getLocatedBlocks() != null) {
-          show(List.of(file.getLocatedBlocks()), false, inForce);
-        } else if (reply instanceof DirectoryListing listing) {
-          show(locatedFiles(listing), true, inForce);
+          show(List.of(file.getLocatedBlocks()), null, inForce);
+        } else if (reply instanceof DirectoryListing listing
+            && arguments != null
+            && arguments[0] instanceof String path) {
+          show(locatedFiles(listing), path, inForce);
         }
       } catch (Throwable e) {
         faults.report("lens", method.getName(), e);
@@ -118,7 +124,8 @@ public final class Lens implements InvocationHandler {
     return reply;
   }
 
-  private void show(List<LocatedBlocks> files, boolean listed, Policy inForce) {
+  /** The listed path is null for an open. */
+  private void show(List<LocatedBlocks> files, @Nullable String listedPath, Policy inForce) {
     if (files.isEmpty()) {
       return;
     }
@@ -132,15 +139,20 @@ public final class Lens implements InvocationHandler {
     if (blockIds.length == 0) {
       return;
     }
-    if (!(listed && excluded)) {
-      sightings.add(new Sighting(blockIds, listed, user, contextText));
-    }
+    boolean listed = listedPath != null;
+    boolean narrowed = false;
     if (inForce.mode() == Mode.ACTIVE && !excluded) {
       String reader = Objects.requireNonNullElse(Server.getRemoteAddress(), "");
       // An open's first block is the one that is about to be read.
       boolean crowded = !listed && crowds.join(blockIds[0], reader, Time.monotonicNow());
       boolean reorder = inForce.steering().reads() && !crowded;
       files.forEach(file -> edit(file.getLocatedBlocks(), reorder, reader));
+      if (listedPath != null && inForce.steering().narrows(contextText, user, listedPath)) {
+        narrowed = narrowing.apply(files, view.load().latest());
+      }
+    }
+    if (!(listed && excluded)) {
+      sightings.add(new Sighting(blockIds, listed, user, contextText, narrowed));
     }
   }
 

@@ -53,6 +53,12 @@ final class ReplicaSteering {
                       : (node.getIpAddr().equals(readerAddress) ? 0 : 2)
                           + (holders.contains(node.getDatanodeUuid()) ? 0 : 1)));
     }
+    return copy(block, locations, cached);
+  }
+
+  /** The block with other locations, each with its own storage. The cached must be among them. */
+  static LocatedBlock copy(
+      LocatedBlock block, DatanodeInfoWithStorage[] locations, DatanodeInfo[] cached) {
     LocatedBlock edited =
         new LocatedBlock(
             block.getBlock(),
@@ -73,7 +79,7 @@ final class ReplicaSteering {
   }
 
   /** A stale or retiring node is never moved forward. */
-  private boolean isFit(DatanodeInfo node) {
+  boolean isFit(DatanodeInfo node) {
     return node.isInService() && !node.isStale(staleMillis);
   }
 }

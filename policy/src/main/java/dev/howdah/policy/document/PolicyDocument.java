@@ -182,6 +182,19 @@ public final class PolicyDocument {
   }
 
   private static Steering steering(Section section) {
-    return new Steering(section.value("reads", Values::flag).orElse(Steering.DEFAULT.reads()));
+    return new Steering(
+        section.value("reads", Values::flag).orElse(Steering.DEFAULT.reads()),
+        section.list("listings", PolicyDocument::listing).orElse(Steering.DEFAULT.listings()));
+  }
+
+  private static Steering.Listing listing(Section rule) {
+    rule.requireAny("context", "user", "path");
+    if (rule.has("path")) {
+      rule.requireAny("path");
+    }
+    return new Steering.Listing(
+        glob(rule, "context"),
+        glob(rule, "user"),
+        rule.value("path", Values::pathGlob).orElse(Steering.Listing.ANY_PATH));
   }
 }

@@ -12,6 +12,7 @@ import dev.howdah.policy.Limit;
 import dev.howdah.policy.Policy;
 import dev.howdah.policy.Quota;
 import dev.howdah.policy.Scheduling;
+import dev.howdah.policy.Steering;
 import dev.howdah.policy.Units;
 import java.util.List;
 import java.util.OptionalInt;
@@ -59,6 +60,7 @@ public final class PolicyWriter {
     top.add("scheduling", scheduling(policy.scheduling()));
     JsonObject steering = new JsonObject();
     steering.addProperty("reads", policy.steering().reads());
+    steering.add("listings", list(policy.steering().listings(), PolicyWriter::listing));
     top.add("steering", steering);
     return top;
   }
@@ -80,6 +82,16 @@ public final class PolicyWriter {
   private static JsonObject path(Glob path) {
     JsonObject item = new JsonObject();
     item.addProperty("path", path.pattern());
+    return item;
+  }
+
+  private static JsonObject listing(Steering.Listing listing) {
+    JsonObject item = new JsonObject();
+    addGlob(item, "context", listing.context());
+    addGlob(item, "user", listing.user());
+    if (item.isEmpty() || !listing.path().equals(Steering.Listing.ANY_PATH)) {
+      item.addProperty("path", listing.path().pattern());
+    }
     return item;
   }
 

@@ -1,0 +1,28 @@
+package dev.howdah.namenode.applications;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a YARN application in what an engine says of itself. */
+public final class ApplicationIds {
+  public static final String PREFIX = "application_";
+
+  /**
+   * Spark gives the application's id, MapReduce an attempt's, and Tez that of a DAG, a vertex or an
+   * attempt. All begin with the same two numbers.
+   */
+  private static final Pattern ID =
+      Pattern.compile("(?:application|attempt|dag|vertex)_(\\d{1,19}_\\d{4,10})(?!\\d)");
+
+  private ApplicationIds() {}
+
+  /**
+   * The two numbers of the first id, as in {@code 1700000000000_0001}. A later one is of whoever
+   * launched the application.
+   */
+  public static @Nullable String digitsInContext(String callerContext) {
+    Matcher id = ID.matcher(callerContext);
+    return id.find() ? id.group(1) : null;
+  }
+}
