@@ -11,17 +11,6 @@
 
   <dependencies>
     <dependency>
-      <groupId>dev.howdah</groupId>
-      <artifactId>howdah-daemons</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.howdah</groupId>
-      <artifactId>howdah-daemons</artifactId>
-      <version>${project.version}</version>
-      <classifier>jobs</classifier>
-    </dependency>
-    <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-common</artifactId>
     </dependency>
@@ -127,4 +116,29 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- -DlibrariesOnly resolves the libraries of any -Dhadoop.version without building Howdah again. -->
+    <profile>
+      <id>shipped-jars</id>
+      <activation>
+        <property>
+          <name>!librariesOnly</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.howdah</groupId>
+          <artifactId>howdah-daemons</artifactId>
+          <version>${project.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>dev.howdah</groupId>
+          <artifactId>howdah-daemons</artifactId>
+          <version>${project.version}</version>
+          <classifier>jobs</classifier>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -10,29 +10,29 @@ import java.util.List;
 import java.util.Map;
 
 /** Runs ./howdah as a user does, on a sandbox of its own. */
-final class Launcher {
-  record Result(int status, String out, String err) {}
+public final class Launcher {
+  public record Result(int status, String out, String err) {}
 
   private final Path scratch;
   private final Path sandbox;
 
-  Launcher(Path scratch, Path sandbox) {
+  public Launcher(Path scratch, Path sandbox) {
     this.scratch = scratch;
     this.sandbox = sandbox;
   }
 
   /** Returns the standard output of a command that must succeed. */
-  String succeed(String... arguments) throws IOException, InterruptedException {
+  public String succeed(String... arguments) throws IOException, InterruptedException {
     Result result = run(arguments);
     assertThat(result.status()).as("%s gave %s", List.of(arguments), result).isZero();
     return result.out();
   }
 
-  Result run(String... arguments) throws IOException, InterruptedException {
+  public Result run(String... arguments) throws IOException, InterruptedException {
     return run(Map.of(), arguments);
   }
 
-  Result run(Map<String, String> environment, String... arguments)
+  public Result run(Map<String, String> environment, String... arguments)
       throws IOException, InterruptedException {
     List<String> command = new ArrayList<>(List.of(Project.ROOT.resolve("howdah").toString()));
     command.addAll(List.of(arguments));

@@ -14,7 +14,7 @@ final class TaskLibraries {
       Pattern.compile(
           "(howdah-(?!jobs|.*-jobs)|hadoop-hdfs-\\d|hadoop-yarn-server-(resourcemanager|application)"
               + "|hadoop-mapreduce-client-hs|netty-.*(native|dns)|zookeeper|curator-|mssql|HikariCP|ehcache"
-              + "|jsch|jline|picocli|junit-|assertj|archunit|awaitility|byte-buddy).*");
+              + "|jsch|jline|picocli|junit-|assertj|archunit|awaitility|byte-buddy|testcontainers|docker-java).*");
 
   private TaskLibraries() {}
 

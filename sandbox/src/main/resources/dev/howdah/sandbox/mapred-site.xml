@@ -7,7 +7,7 @@
   <property><name>mapreduce.admin.user.env</name><value>JAVA_HOME=${sandbox.java.home}</value></property>
 
   <!-- Most of a small task's time is the start of its JVM. -->
-  <property><name>sandbox.jvm.options</name><value>-Djdk.net.hosts.file=${sandbox.home}/conf/hosts -Djava.net.preferIPv4Stack=true -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -Xms64m</value></property>
+  <property><name>sandbox.jvm.options</name><value>-Djdk.net.hosts.file=${sandbox.home}/conf/hosts -Djava.net.preferIPv4Stack=true -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -Xms64m --add-opens=java.base/java.lang=ALL-UNNAMED</value></property>
   <property><name>yarn.app.mapreduce.am.admin-command-opts</name><value>${sandbox.jvm.options} -javaagent:${sandbox.home}/tasks/loopback-agent.jar</value></property>
   <property><name>mapreduce.admin.map.child.java.opts</name><value>${sandbox.jvm.options}</value></property>
   <property><name>mapreduce.admin.reduce.child.java.opts</name><value>${sandbox.jvm.options}</value></property>

@@ -26,8 +26,10 @@ import picocli.CommandLine.UnmatchedArgumentException;
     synopsisSubcommandLabel = "COMMAND",
     footer = {
       "  replay     Simulate a cache on a trace of reads. It needs no cluster.",
+      "  libraries  Print the class path of Hadoop's libraries. It needs no cluster.",
       "",
       "The cluster lives in $HOWDAH_SANDBOX (default: .sandbox beside this script).",
+      "Set $HOWDAH_HADOOP to a version, such as 3.3.6, to run on another Hadoop.",
       "Exit status: 0, 1 for a failure, 2 for wrong usage."
     },
     subcommands = {
