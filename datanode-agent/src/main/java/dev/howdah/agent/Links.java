@@ -8,7 +8,7 @@ import dev.howdah.proto.AgentMessage;
 import dev.howdah.proto.Hello;
 import java.net.InetSocketAddress;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,7 +34,9 @@ final class Links {
   private final Map<InetSocketAddress, Dialer<AgentCommand, AgentMessage>> dialers =
       new HashMap<>();
   private final Map<String, Desk> desks = new HashMap<>();
-  private final Set<Session> sessions = new HashSet<>();
+  private final Map<String, Fence> fences = new HashMap<>();
+  private final Set<Session> sessions = new LinkedHashSet<>();
+  private long tickNanos = System.nanoTime();
   private boolean closed;
 
   Links(
@@ -67,10 +69,20 @@ final class Links {
 
   /** Settles and reports whatever has happened. */
   void tick() {
+    tick(System.nanoTime());
+  }
+
+  void tick(long nowNanos) {
+    tickNanos = nowNanos;
+    fences.forEach(
+        (pool, fence) ->
+            fence.age(
+                sessionsOf(pool).stream().mapToLong(session -> session.epoch).max().orElse(0),
+                nowNanos));
     for (Pool pool : pools.all()) {
       Desk desk = desk(pool.id());
       desk.steward().settle();
-      desk.reporter().flush(System.nanoTime());
+      desk.reporter().flush(nowNanos);
     }
   }
 
@@ -86,7 +98,8 @@ final class Links {
     return desks.computeIfAbsent(pool, unused -> newDesk.apply(pools.named(pool)));
   }
 
-  private Session greet(Peer<AgentMessage> peer) {
+  /** Begins the conversation on a stream that has opened. */
+  Conversation<AgentCommand> greet(Peer<AgentMessage> peer) {
     Session session = new Session(peer);
     sessions.add(session);
     session.send(AgentMessage.newBuilder().setHello(hello));
@@ -127,8 +140,8 @@ final class Links {
       }
       pool = named;
       epoch = Math.max(epoch, command.getEpoch());
-      if (closed
-          || sessionsOf(named).stream().anyMatch(other -> other.epoch > command.getEpoch())) {
+      Fence fence = fences.computeIfAbsent(named, unused -> new Fence());
+      if (closed || !fence.admits(command.getEpoch(), tickNanos)) {
         meters.ignoredCommands.increment();
         return;
       }

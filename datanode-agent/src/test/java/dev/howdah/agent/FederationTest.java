@@ -95,7 +95,7 @@ class FederationTest {
   }
 
   @Test
-  void deposedCoordinatorChangesNothingUntilItsSuccessorIsGone() throws Exception {
+  void deposedCoordinatorChangesNothingUntilItIsActiveAgain() throws Exception {
     TestFile file = write(0, "epochs", 1000);
     first.fill(file.blockIds());
     String secondPool = second.pool;
@@ -121,6 +121,7 @@ class FederationTest {
     } finally {
       redial(second);
       second.pool = secondPool;
+      first.epoch = second.epoch + 1;
     }
     first.lead(Mode.MODE_ACTIVE);
     assertThat(first.copies).containsKey(file.blockId());

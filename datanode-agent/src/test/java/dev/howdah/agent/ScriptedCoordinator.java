@@ -207,6 +207,9 @@ final class ScriptedCoordinator implements AutoCloseable {
         Listener::new,
         scheduler -> {
           throw new IllegalStateException("no scheduler should call");
+        },
+        observer -> {
+          throw new AssertionError("no observer is expected");
         });
   }
 

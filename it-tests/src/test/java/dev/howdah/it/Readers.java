@@ -10,8 +10,10 @@ import dev.howdah.proto.Outcome;
 import dev.howdah.proto.SchedulerCommand;
 import dev.howdah.proto.SchedulerMessage;
 import dev.howdah.sandbox.EmbeddedCluster;
+import dev.howdah.sandbox.RestClient;
 import dev.howdah.sandbox.Status;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -111,12 +113,20 @@ final class Readers {
 
   private void tellCoordinator(Application application) throws IOException {
     latest = application;
+    Configuration site = cluster.configuration();
+    tell(Coordinators.all(site).get(0), site, cluster.rest(), application);
+  }
+
+  /** Says what a ResourceManager would, and returns once the coordinator knows it. */
+  static void tell(
+      InetSocketAddress coordinator, Configuration site, RestClient rest, Application application)
+      throws IOException {
     ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
     CountDownLatch answered = new CountDownLatch(1);
     try (var unused =
         Dialer.forScheduler(
-            Coordinators.all(cluster.configuration()).get(0),
-            cluster.configuration(),
+            coordinator,
+            site,
             thread,
             peer -> {
               peer.send(SchedulerMessage.newBuilder().addApplications(application).build());
@@ -130,14 +140,14 @@ final class Readers {
                 public void onClosed() {}
               };
             })) {
-      await().atMost(PATIENCE).until(() -> answered.getCount() == 0 && knows(application));
+      await().atMost(PATIENCE).until(() -> answered.getCount() == 0 && knows(rest, application));
     } finally {
       thread.shutdown();
     }
   }
 
-  private boolean knows(Application application) throws IOException {
-    var reply = cluster.rest().send("GET", "v1/applications/" + application.getId(), "");
+  private static boolean knows(RestClient rest, Application application) throws IOException {
+    var reply = rest.send("GET", "v1/applications/" + application.getId(), "");
     return reply.statusCode() == 200
         && (!application.hasOutcome() || reply.body().contains("runtimeSeconds"));
   }

@@ -49,8 +49,10 @@ final class Extension implements AutoCloseable {
   private final Faults faults = new Faults(metrics.registry());
   private final Deque<AutoCloseable> parts = new ArrayDeque<>();
 
-  /** Only the thread that watches the NameNode's state uses this. */
+  /** Only the thread that watches the NameNode's state uses these. */
   private boolean leading;
+
+  private boolean observing;
 
   /** Waits for nothing. If it throws, close what it has started. */
   void start(HostNameNode host) throws IOException {
@@ -135,7 +137,13 @@ final class Extension implements AutoCloseable {
     if (leading && !host.isActive()) {
       leading = false;
       coordinator.tell(Coordinator::standBy);
-    } else if (!leading && host.isActive() && keeper.current().isPresent()) {
+    } else if (observing && !host.isObserver()) {
+      observing = false;
+      coordinator.stopObserving();
+    } else if (!leading && !observing && host.isObserver()) {
+      coordinator.observe(host.otherCoordinators(), host.site());
+      observing = true;
+    } else if (!leading && !observing && host.isActive() && keeper.current().isPresent()) {
       OptionalLong epoch = host.epoch();
       if (epoch.isPresent()) {
         String blockPool = host.blockPool();

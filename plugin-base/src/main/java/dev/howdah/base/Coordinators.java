@@ -5,6 +5,7 @@ import java.net.URI;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.BiPredicate;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hdfs.DFSUtilClient;
@@ -20,6 +21,17 @@ public final class Coordinators {
    * that each attempt to connect looks the name up again.
    */
   public static List<InetSocketAddress> all(Configuration daemonSite) {
+    return of(daemonSite, (service, nameNode) -> true);
+  }
+
+  /** Those of the other NameNodes of one name service. */
+  public static List<InetSocketAddress> others(
+      Configuration site, String ownService, String ownId) {
+    return of(site, (service, nameNode) -> ownService.equals(service) && !ownId.equals(nameNode));
+  }
+
+  private static List<InetSocketAddress> of(
+      Configuration daemonSite, BiPredicate<String, String> wanted) {
     HdfsConfiguration.init(); // A ResourceManager has not read hdfs-site.xml yet.
     URI defaultUri = FileSystem.getDefaultUri(daemonSite);
     boolean plainHdfs =
@@ -37,10 +49,13 @@ public final class Coordinators {
             (service, nameNodes) -> {
               if (internal.isEmpty() || internal.contains(service)) {
                 nameNodes.forEach(
-                    (nameNode, rpc) ->
+                    (nameNode, rpc) -> {
+                      if (wanted.test(service, nameNode)) {
                         found.add(
                             InetSocketAddress.createUnresolved(
-                                rpc.getHostString(), port(daemonSite, service, nameNode))));
+                                rpc.getHostString(), port(daemonSite, service, nameNode)));
+                      }
+                    });
               }
             });
     return found.stream().distinct().toList();

@@ -57,10 +57,12 @@ public final class Principals {
         NAMENODE_KEY, hosts(addresses.isEmpty() && only != null ? List.of(only) : addresses));
   }
 
+  public boolean isNameNode(String principal) throws IOException {
+    return fitsPattern(NAMENODE_KEY, principal) || nameNodes().contains(principal);
+  }
+
   public boolean isNameNode(String principal, String dialledHost) throws IOException {
-    return fitsPattern(NAMENODE_KEY, principal)
-        || named(NAMENODE_KEY, List.of(dialledHost)).contains(principal)
-        || nameNodes().contains(principal);
+    return named(NAMENODE_KEY, List.of(dialledHost)).contains(principal) || isNameNode(principal);
   }
 
   /** Whether it is that of a DataNode on any host. */

@@ -5,8 +5,10 @@ import dev.howdah.base.Principals;
 import dev.howdah.proto.AgentCommand;
 import dev.howdah.proto.AgentMessage;
 import dev.howdah.proto.CoordinatorGrpc;
+import dev.howdah.proto.ObserverMessage;
 import dev.howdah.proto.SchedulerCommand;
 import dev.howdah.proto.SchedulerMessage;
+import dev.howdah.proto.ViewUpdate;
 import io.grpc.ManagedChannel;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
@@ -101,6 +103,15 @@ public final class Dialer<I, O extends MessageLite> implements AutoCloseable {
       ScheduledExecutorService executor,
       Conversation.Starter<SchedulerCommand, SchedulerMessage> starter) {
     return new Dialer<>(coordinator, site, CoordinatorGrpc.getSchedulerMethod(), executor, starter);
+  }
+
+  /** Dials as the site files say, like an agent. */
+  public static Dialer<ViewUpdate, ObserverMessage> forObserver(
+      InetSocketAddress coordinator,
+      Configuration site,
+      ScheduledExecutorService executor,
+      Conversation.Starter<ViewUpdate, ObserverMessage> starter) {
+    return new Dialer<>(coordinator, site, CoordinatorGrpc.getObserverMethod(), executor, starter);
   }
 
   @Override

@@ -63,6 +63,9 @@ final class Guard implements AutoCloseable {
           Objects.requireNonNull(call.getAttributes().get(Grpc.TRANSPORT_ATTR_SSL_SESSION))
               .getLocalCertificates()[0];
       Kerberos.Accepted caller = kerberos.accept(headers, Kerberos.binding(nonce, own, method));
+      if (method.equals(CoordinatorGrpc.getObserverMethod().getFullMethodName())) {
+        return observer(connection, caller);
+      }
       return method.equals(CoordinatorGrpc.getAgentMethod().getFullMethodName())
           ? agent(connection, caller)
           : scheduler(connection, caller);
@@ -108,6 +111,16 @@ final class Guard implements AutoCloseable {
               + " is not a ResourceManager's principal; the NameNode's site files must have "
               + Principals.RESOURCEMANAGER_KEY
               + " and each ResourceManager's yarn.resourcemanager.hostname");
+    }
+    return new Pass(caller.principal(), caller.reply(), agents -> agents);
+  }
+
+  private Pass observer(Connection connection, Kerberos.Accepted caller)
+      throws IOException, StatusException {
+    if (!principals.isNameNode(caller.principal())) {
+      throw denied(
+          connection,
+          caller.principal() + " is not a NameNode's principal; see " + Principals.NAMENODE_KEY);
     }
     return new Pass(caller.principal(), caller.reply(), agents -> agents);
   }

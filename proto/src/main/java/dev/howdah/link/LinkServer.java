@@ -6,8 +6,10 @@ import dev.howdah.proto.AgentCommand;
 import dev.howdah.proto.AgentMessage;
 import dev.howdah.proto.CoordinatorGrpc;
 import dev.howdah.proto.DoorGrpc;
+import dev.howdah.proto.ObserverMessage;
 import dev.howdah.proto.SchedulerCommand;
 import dev.howdah.proto.SchedulerMessage;
+import dev.howdah.proto.ViewUpdate;
 import io.grpc.Server;
 import io.grpc.ServerCallHandler;
 import io.grpc.ServerServiceDefinition;
@@ -53,7 +55,8 @@ public final class LinkServer implements AutoCloseable {
       Admission admission,
       Executor executor,
       Conversation.Starter<AgentMessage, AgentCommand> agents,
-      Conversation.Starter<SchedulerMessage, SchedulerCommand> schedulers)
+      Conversation.Starter<SchedulerMessage, SchedulerCommand> schedulers,
+      Conversation.Starter<ObserverMessage, ViewUpdate> observers)
       throws IOException {
     Refusals refusals = new Refusals(admission.meters());
     pauses = admission.meters().counter("howdah.link.pauses");
@@ -82,6 +85,9 @@ public final class LinkServer implements AutoCloseable {
                       .addMethod(
                           CoordinatorGrpc.getSchedulerMethod(),
                           doorway.guarding(pass -> handler(pass, schedulers)))
+                      .addMethod(
+                          CoordinatorGrpc.getObserverMethod(),
+                          doorway.guarding(pass -> handler(pass, observers)))
                       .build())
               .build()
               .start();

@@ -80,7 +80,9 @@ class KerberosLinkTest {
   void daemonsOpenTheirOwnKindOfStream() throws IOException {
     rig.dialAsAgent(Realm.WORKER_1, "uuid-1");
     rig.dialAsScheduler(Realm.RESOURCEMANAGER);
+    rig.dialAsObserver(Realm.NAMENODE);
     await().until(() -> rig.schedulers.size() == 1 && rig.agents.size() == 1);
+    await().until(() -> rig.observers.size() == 1);
     rig.agents.get(0).peer.send(AgentCommand.newBuilder().setEpoch(7).build());
 
     await().until(() -> rig.dialled.get(0).heard.size() == 1);
@@ -94,6 +96,14 @@ class KerberosLinkTest {
     await().until(() -> rig.refusals("wrong_principal") > 1);
     assertThat(rig.coordinatorTasks).hasValue(0);
     assertThat(rig.dialled).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {Realm.USER, Realm.WORKER_1, Realm.RESOURCEMANAGER})
+  void onlyNameNodesAreObservers(String principal) throws IOException {
+    rig.dialAsObserver(principal);
+    await().until(() -> rig.refusals("wrong_principal") > 0);
+    assertThat(rig.coordinatorTasks).hasValue(0);
   }
 
   @ParameterizedTest

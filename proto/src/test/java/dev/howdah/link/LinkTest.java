@@ -174,6 +174,7 @@ class LinkTest {
             new Configuration(false), uuid -> Optional.empty(), new SimpleMeterRegistry()),
         serverThread,
         peer -> End.join(accepted, peer, message -> onAgentMessage.accept(message)),
+        peer -> new End<>(peer, message -> {}),
         peer -> new End<>(peer, message -> {}));
   }
 }

@@ -4,8 +4,10 @@ import dev.howdah.link.Admission.Registration;
 import dev.howdah.proto.AgentCommand;
 import dev.howdah.proto.AgentMessage;
 import dev.howdah.proto.Hello;
+import dev.howdah.proto.ObserverMessage;
 import dev.howdah.proto.SchedulerCommand;
 import dev.howdah.proto.SchedulerMessage;
+import dev.howdah.proto.ViewUpdate;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
@@ -35,6 +37,7 @@ final class Rig implements AutoCloseable {
   final List<End<AgentMessage, AgentCommand>> agents = new CopyOnWriteArrayList<>();
   final List<End<SchedulerMessage, SchedulerCommand>> schedulers = new CopyOnWriteArrayList<>();
   final List<End<AgentCommand, AgentMessage>> dialled = new CopyOnWriteArrayList<>();
+  final List<End<ObserverMessage, ViewUpdate>> observers = new CopyOnWriteArrayList<>();
   final AtomicInteger coordinatorTasks = new AtomicInteger();
 
   private final Realm realm;
@@ -63,7 +66,8 @@ final class Rig implements AutoCloseable {
                   thread.execute(task);
                 },
                 peer -> End.join(agents, peer, message -> {}),
-                peer -> End.join(schedulers, peer, message -> {})));
+                peer -> End.join(schedulers, peer, message -> {}),
+                peer -> End.join(observers, peer, message -> {})));
   }
 
   LinkServer server() {
@@ -97,6 +101,16 @@ final class Rig implements AutoCloseable {
             realm.site(),
             thread,
             peer -> new End<>(peer, command -> {})));
+  }
+
+  void dialAsObserver(String principal) throws IOException {
+    realm.logIn(principal);
+    own(
+        Dialer.forObserver(
+            InetSocketAddress.createUnresolved("localhost", server.port()),
+            realm.site(),
+            thread,
+            peer -> new End<>(peer, update -> {})));
   }
 
   double refusals(String reason) {

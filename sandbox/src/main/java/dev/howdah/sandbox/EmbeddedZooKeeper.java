@@ -22,7 +22,7 @@ public final class EmbeddedZooKeeper {
   private final int port;
   private @Nullable ServerCnxnFactory connections;
 
-  EmbeddedZooKeeper(Path folder, int port) {
+  public EmbeddedZooKeeper(Path folder, int port) {
     this.folder = folder;
     this.port = port;
   }

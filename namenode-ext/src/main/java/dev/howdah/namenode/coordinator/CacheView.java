@@ -1,8 +1,10 @@
 package dev.howdah.namenode.coordinator;
 
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 
 /**
@@ -12,6 +14,8 @@ import java.util.stream.Stream;
 public final class CacheView {
   private final ClusterLoad load = new ClusterLoad();
   private final Map<Long, List<String>> holders = new ConcurrentHashMap<>();
+
+  private LongConsumer watcher = blockId -> {};
 
   /** Whether those DataNodes' hosts have room for tasks. */
   public ClusterLoad load() {
@@ -34,10 +38,28 @@ public final class CacheView {
         node,
         (some, more) ->
             some.containsAll(more) ? some : Stream.concat(some.stream(), more.stream()).toList());
+    watcher.accept(blockId);
   }
 
   void clear() {
+    holders.keySet().forEach(watcher::accept);
     holders.clear();
+  }
+
+  /** Replaces a block's holders. */
+  void set(long blockId, List<String> nodes) {
+    holders.compute(blockId, (id, old) -> nodes.isEmpty() ? null : nodes);
+    watcher.accept(blockId);
+  }
+
+  /** Has the one watcher told of each block whose holders may have changed. */
+  void watch(LongConsumer changed) {
+    watcher = changed;
+  }
+
+  /** It outlasts changes, and may or may not show those that come after this call. */
+  Iterator<Long> blockIds() {
+    return holders.keySet().iterator();
   }
 
   void remove(long blockId, List<String> node) {
@@ -47,5 +69,6 @@ public final class CacheView {
             node.containsAll(some)
                 ? null
                 : some.stream().filter(uuid -> !node.contains(uuid)).toList());
+    watcher.accept(blockId);
   }
 }

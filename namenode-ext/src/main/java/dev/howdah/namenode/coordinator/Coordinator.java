@@ -21,6 +21,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -173,6 +174,11 @@ public final class Coordinator {
     return term != null;
   }
 
+  /** Empty while standing by. */
+  OptionalLong epoch() {
+    return term == null ? OptionalLong.empty() : OptionalLong.of(term.epoch());
+  }
+
   public Applications applications() {
     return applications;
   }
@@ -256,13 +262,16 @@ public final class Coordinator {
   /** Takes in what must be known before the next accesses: opens, listings and capacities. */
   void catchUp(long nowMillis) {
     Term current = term;
+    if (current == null) {
+      return; // An observer's sightings are for the active NameNode.
+    }
     surroundings
         .sightings()
         .drain(
             sighting -> {
               if (!sighting.listed()) {
                 applications.onOpen(sighting.blockIds(), sighting.user(), sighting.callerContext());
-              } else if (current != null) {
+              } else {
                 if (sighting.narrowed()) {
                   steered.onNarrowed(sighting, nowMillis);
                 }
@@ -272,10 +281,8 @@ public final class Coordinator {
                 }
               }
             });
-    if (current != null) {
-      steered.tellNews(current, schedulers.keySet());
-    }
-    if (current != null && capacitiesChanged) {
+    steered.tellNews(current, schedulers.keySet());
+    if (capacitiesChanged) {
       resizeShadows(current, nowMillis);
     }
   }

@@ -21,17 +21,23 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
+import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a {@link Coordinator} on its one thread, behind its port. Any thread may call. */
 public final class CoordinatorThread implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofSeconds(10);
 
+  private static final long FEED_MILLIS = 50;
+
+  private final Coordinator.Surroundings surroundings;
   private final Coordinator coordinator;
   private final Faults faults;
   private final ScheduledThreadPoolExecutor thread;
   private final PathThread paths;
   private final LinkServer server;
   private volatile Optional<Status> lastStatus = Optional.empty();
+  private volatile @Nullable Observation observation;
   private volatile long lastTickNanos = System.nanoTime();
 
   @SuppressWarnings("FutureReturnValueIgnored") // The tick contains its own faults.
@@ -43,6 +49,7 @@ public final class CoordinatorThread implements AutoCloseable {
       Faults faults)
       throws IOException {
     this.faults = faults;
+    this.surroundings = surroundings;
     MeterRegistry meters = surroundings.meters();
     // Work that arrives after the close, such as the ends of streams, is of no use any more.
     thread = new ScheduledThreadPoolExecutor(1, faults.threads("coordinator"), (late, pool) -> {});
@@ -53,6 +60,7 @@ public final class CoordinatorThread implements AutoCloseable {
             surroundings,
             paths,
             () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos));
+    ObserverFeeds observers = new ObserverFeeds(surroundings.view(), surroundings.sightings());
     try {
       server =
           new LinkServer(
@@ -60,7 +68,8 @@ public final class CoordinatorThread implements AutoCloseable {
               admission,
               thread,
               peer -> new Guarded<>(coordinator.acceptAgent(peer), peer, coordinator, faults),
-              coordinator::acceptScheduler);
+              coordinator::acceptScheduler,
+              observers::accept);
     } catch (IOException e) {
       thread.shutdownNow();
       throw e;
@@ -68,6 +77,13 @@ public final class CoordinatorThread implements AutoCloseable {
     surroundings.sightings().onNarrowed(() -> tell(state -> state.catchUp(state.nowMillis())));
     thread.scheduleWithFixedDelay(
         () -> faults.contain("coordinator", "its tick", this::tick), 1, 1, TimeUnit.SECONDS);
+    thread.scheduleWithFixedDelay(
+        () ->
+            faults.contain(
+                "coordinator", "its observers", () -> observers.pump(coordinator.epoch())),
+        FEED_MILLIS,
+        FEED_MILLIS,
+        TimeUnit.MILLISECONDS);
     gauge(meters, "used.bytes", Status::usedBytes);
     gauge(meters, "capacity.bytes", Status::capacityBytes);
     gauge(meters, "copies", Status::copies);
@@ -96,6 +112,24 @@ public final class CoordinatorThread implements AutoCloseable {
         () -> faults.contain("coordinator", "an event", () -> event.accept(coordinator)));
   }
 
+  /** Has the lens show the view of whichever of these is active, and tell it what it sees. */
+  public void observe(List<InetSocketAddress> others, Configuration site) {
+    tell(
+        state -> {
+          Observation begun = new Observation(surroundings, thread, faults);
+          observation = begun;
+          others.forEach(other -> begun.dial(other, site));
+        });
+  }
+
+  public void stopObserving() {
+    tell(
+        state -> {
+          Optional.ofNullable(observation).ifPresent(Observation::close);
+          observation = null;
+        });
+  }
+
   /**
    * Waits for an answer.
    *
@@ -122,6 +156,7 @@ public final class CoordinatorThread implements AutoCloseable {
     server.close();
     paths.close();
     thread.shutdownNow();
+    Optional.ofNullable(observation).ifPresent(Observation::hangUp);
   }
 
   private void tick() {

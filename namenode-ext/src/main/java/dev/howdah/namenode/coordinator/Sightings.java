@@ -1,5 +1,6 @@
 package dev.howdah.namenode.coordinator;
 
+import com.google.common.primitives.Longs;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Queue;
@@ -24,6 +25,25 @@ public final class Sightings {
       long[] blockIds, boolean listed, String user, String callerContext, boolean narrowed) {
     public Sighting(long[] blockIds, boolean listed, String user, String callerContext) {
       this(blockIds, listed, user, callerContext, false);
+    }
+
+    static Sighting of(dev.howdah.proto.Sighting message) {
+      return new Sighting(
+          Longs.toArray(message.getBlockIdsList()),
+          message.getListed(),
+          message.getUser(),
+          message.getCallerContext(),
+          message.getNarrowed());
+    }
+
+    dev.howdah.proto.Sighting toMessage() {
+      return dev.howdah.proto.Sighting.newBuilder()
+          .addAllBlockIds(Longs.asList(blockIds))
+          .setListed(listed)
+          .setUser(user)
+          .setCallerContext(callerContext)
+          .setNarrowed(narrowed)
+          .build();
     }
   }
 
@@ -56,6 +76,11 @@ public final class Sightings {
    */
   void onNarrowed(Runnable action) {
     alert = action;
+  }
+
+  /** For one that was taken from the queue, and has nowhere to go. */
+  void countDrop() {
+    dropped.increment();
   }
 
   void drain(Consumer<Sighting> consumer) {

@@ -57,6 +57,16 @@ public final class HostNameNode {
     return nameNode.isActiveState();
   }
 
+  public boolean isObserver() {
+    return nameNode.isObserverState();
+  }
+
+  /** Those of the other NameNodes of this name service, which must be highly available. */
+  public List<InetSocketAddress> otherCoordinators() {
+    String service = DFSUtil.getNamenodeNameServiceId(site());
+    return Coordinators.others(site(), service, HAUtil.getNameNodeId(site(), service));
+  }
+
   /**
    * The transaction id, if this NameNode is active. Asking for the state waits for a transition to
    * end; by then it has read all that an earlier active one wrote, so the id is higher than that
