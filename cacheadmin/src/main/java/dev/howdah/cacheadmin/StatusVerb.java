@@ -66,6 +66,10 @@ final class StatusVerb implements Verb {
           problems.add(
               host + " admits nothing to " + tier.text("tier") + ": " + tier.text("problem"));
         }
+        if (tier.has("warning")) {
+          problems.add(
+              host + "'s " + tier.text("tier") + " works only in part: " + tier.text("warning"));
+        }
       }
     }
     return table;

@@ -44,10 +44,10 @@ public final class Agent implements AutoCloseable {
   private final Faults faults = new Faults(metrics.registry());
   private final ScheduledExecutorService linkThread = thread("link");
   private final ScheduledExecutorService upkeepThread = thread("upkeep");
-  private final ScheduledExecutorService unlinkThread = thread("unlink");
   private final ScheduledExecutorService lookupThread = thread("lookup");
   private final ScheduledExecutorService speedThread = thread("speed");
   private final List<FileTier> tiers;
+  private final Unlinker unlinker;
   private final Pools pools;
   private final Directives directives;
   private final SpeedCheck speedCheck;
@@ -84,7 +84,7 @@ public final class Agent implements AutoCloseable {
     Configuration keys = site.get();
     tiers = Tiers.of(keys, hello.getDatanodeUuid(), faults);
     tiers.stream().filter(FileTier::isConfigured).forEach(meters::watch);
-    Unlinker unlinker = new Unlinker(unlinkThread, faults);
+    unlinker = new Unlinker(tiers, () -> thread("unlink"), faults);
     pools = new Pools(meters);
     copies = new CopyStreams(replicas, faults);
     Traffic traffic = new Traffic();
@@ -111,10 +111,11 @@ public final class Agent implements AutoCloseable {
   }
 
   private void begin() {
-    once(upkeepThread, "recovery", upkeep::recover);
+    once(upkeepThread, "recovery", () -> upkeep.probe(filler::isBusy));
     every(PROBE, upkeepThread, "probe", () -> upkeep.probe(filler::isBusy));
     every(PROBE, speedThread, "speed", speedCheck::step);
     every(TICK, linkThread, "watch", () -> tiers.forEach(FileTier::watchDevices));
+    every(TICK, linkThread, "watch", filler::watch);
     every(SWEEP, upkeepThread, "sweep", upkeep::sweep);
     every(TICK, linkThread, "report", links::tick);
     every(SWEEP, lookupThread, "dial", this::dial);
@@ -179,7 +180,8 @@ public final class Agent implements AutoCloseable {
     once(upkeepThread, "close", upkeep::close);
     long deadlineNanos = System.nanoTime() + CLOSE_WAIT.toNanos();
     List<ExecutorService> all = new ArrayList<>(filler.threads());
-    all.addAll(List.of(linkThread, upkeepThread, unlinkThread, lookupThread, speedThread));
+    all.addAll(List.of(linkThread, upkeepThread, lookupThread, speedThread));
+    all.addAll(unlinker.threads());
     try {
       for (ExecutorService threads : all) {
         threads.shutdown();

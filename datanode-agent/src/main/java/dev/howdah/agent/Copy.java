@@ -14,6 +14,7 @@ import java.util.concurrent.atomic.AtomicReference;
 /** A finished copy of one version of a replica. Any thread may call, and no call takes a lock. */
 final class Copy {
   private final Room room;
+  private final long writtenMillis;
   private final AtomicReference<Rank> rank;
   private final AtomicBoolean retired = new AtomicBoolean();
   private volatile CopyHeader header;
@@ -22,6 +23,11 @@ final class Copy {
   private volatile String volume = "";
 
   Copy(CopyHeader header, Rank rank, Room room) {
+    this(header, rank, room, System.currentTimeMillis());
+  }
+
+  Copy(CopyHeader header, Rank rank, Room room, long writtenMillis) {
+    this.writtenMillis = writtenMillis;
     this.header = header;
     this.room = room;
     this.rank = new AtomicReference<>(rank);
@@ -66,6 +72,11 @@ final class Copy {
     return room;
   }
 
+  /** A time, since 1970, at which the file already had the replica's bytes. */
+  long writtenMillis() {
+    return writtenMillis;
+  }
+
   Rank rank() {
     return Objects.requireNonNull(rank.get());
   }
@@ -92,9 +103,9 @@ final class Copy {
   /** Writes the rank to the file, if it has changed. */
   void saveRank() throws IOException {
     Rank current = rank();
-    if (!current.equals(savedRank) && room.hold()) {
+    if (!current.equals(savedRank) && room.device().serves() && room.hold()) {
       try {
-        savedRank = room.device().call(() -> write(current));
+        savedRank = room.device().callApart(() -> write(current));
       } finally {
         room.release();
       }

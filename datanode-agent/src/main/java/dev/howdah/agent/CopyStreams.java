@@ -4,7 +4,6 @@ import dev.howdah.agent.format.Chunks;
 import dev.howdah.agent.format.CopyHeader;
 import dev.howdah.agent.format.Region;
 import dev.howdah.agent.tier.Room;
-import dev.howdah.agent.tier.StalledException;
 import dev.howdah.base.Faults;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -139,7 +138,7 @@ final class CopyStreams {
     @Override
     public void onDoubt(Throwable cause) {
       // A copy that was evicted just before it was opened is no fault.
-      if (cause instanceof StalledException || pool.retire(copy, Pool.reasonFor(cause))) {
+      if (!Pool.condemns(cause) || pool.retire(copy, Pool.reasonFor(cause))) {
         faults.report("copy-read", copy, cause);
       }
     }

@@ -49,13 +49,16 @@ public final class Directives {
   }
 
   /**
-   * Nothing unless the mode is active. A DataNode with no capacity sends no cache report, though,
-   * so one that has had pins keeps a byte.
+   * Nothing unless the mode is active, and of a tier that admits nothing only its pins, so that the
+   * NameNode chooses another node. A DataNode with no capacity sends no cache report, though, so
+   * one that has had pins keeps a byte.
    */
   public long capacityBytes() {
     long bytes =
         pools.all().stream().anyMatch(pool -> pool.mode() == Mode.MODE_ACTIVE)
-            ? tiers.stream().mapToLong(FileTier::capacityBytes).sum()
+            ? tiers.stream()
+                .mapToLong(tier -> tier.admits() ? tier.capacityBytes() : tier.pinnedBytes())
+                .sum()
             : 0;
     boolean reports = pools.all().stream().anyMatch(pool -> pool.pins().hasEverHeld());
     return Math.max(Math.max(bytes, usedBytes()), reports ? 1 : 0);

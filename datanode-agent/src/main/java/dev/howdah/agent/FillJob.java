@@ -2,6 +2,7 @@ package dev.howdah.agent;
 
 import dev.howdah.agent.format.Chunks;
 import dev.howdah.agent.format.Layout;
+import dev.howdah.agent.tier.Device;
 import dev.howdah.agent.tier.FileTier;
 import dev.howdah.proto.Fill;
 import dev.howdah.proto.Loss.Reason;
@@ -47,6 +48,10 @@ final class FillJob {
   private final BitSet wanted;
   private final AtomicReference<@Nullable Reason> cancellation = new AtomicReference<>();
 
+  private volatile long progressNanos = orderedNanos;
+  private volatile String volume = "";
+  private volatile @Nullable Device device;
+
   /** For the link thread. */
   FillJob(Pool pool, Fill order, FileTier tier, @Nullable Copy source) {
     this.pool = pool;
@@ -82,7 +87,37 @@ final class FillJob {
     return cancellation.get();
   }
 
+  /** Where the replica is; empty until the fill has begun. */
+  String volume() {
+    return volume;
+  }
+
+  void setVolume(String volumeId) {
+    volume = volumeId;
+  }
+
+  void setDevice(Device written) {
+    device = written;
+  }
+
+  /** Whether the device that it writes, or that of its source, hangs. */
+  boolean usesHungDevice() {
+    Device written = device;
+    return (written != null && written.isHung())
+        || (source != null && source.room().device().isHung());
+  }
+
+  void noteProgress() {
+    progressNanos = System.nanoTime();
+  }
+
+  long nanosSinceProgress() {
+    return System.nanoTime() - progressNanos;
+  }
+
+  /** The fill's thread calls this between any two steps, which shows that it is alive. */
   void checkWanted() throws Abandoned {
+    noteProgress();
     Reason reason = cancellation.get();
     if (reason != null) {
       throw new Abandoned(reason);

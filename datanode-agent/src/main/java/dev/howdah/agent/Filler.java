@@ -10,16 +10,23 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Runs fills. Each tier has two threads and a queue of its own, so that a slow device holds up no
  * other, and takes its fills in the order in which they were asked for.
+ *
+ * <p>A thread inside a hung call cannot be called back. Its fill is failed and another thread takes
+ * its place. No further fill goes to a hung folder or volume, so each keeps only a few threads.
  */
 final class Filler {
   static final int MOST_WAITING = 1024;
@@ -29,7 +36,19 @@ final class Filler {
   /** Past this a block has left the page cache, and its next read is a cheaper time to fill it. */
   private static final long LONGEST_QUEUED_NANOS = Duration.ofSeconds(30).toNanos();
 
-  private record Lane(ThreadPoolExecutor threads, Pacer pacer) {}
+  private static final int MOST_STUCK = 64;
+
+  /** Longer than a device takes to be found hung, so what lasts this long is the replica's read. */
+  private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+  private static final Duration PATIENCE_ON_A_HUNG_DEVICE = Duration.ofSeconds(1);
+
+  /** Each running fill is in {@code running} until it ends or is moved to {@code stuck}. */
+  private record Lane(
+      ThreadPoolExecutor threads,
+      Pacer pacer,
+      Map<FillJob, Consumer<FillJob.Outcome>> running,
+      Set<FillJob> stuck) {}
 
   private final Map<FileTier, Lane> lanes = new HashMap<>();
   private final Transfer.Means means;
@@ -50,22 +69,46 @@ final class Filler {
       if (tier.isConfigured()) {
         threads.prestartAllCoreThreads();
       }
-      lanes.put(tier, new Lane(threads, new Pacer(bytesPerSecond, System.nanoTime())));
+      lanes.put(
+          tier,
+          new Lane(
+              threads,
+              new Pacer(bytesPerSecond, System.nanoTime()),
+              new ConcurrentHashMap<>(),
+              ConcurrentHashMap.newKeySet()));
     }
   }
 
-  /** Never waits. The outcome is given exactly once, on any thread. */
+  /**
+   * Never waits. The outcome is given on any thread. A fill that hangs is cancelled and given as
+   * failed, and its real outcome follows if its thread ever returns.
+   */
   void submit(FillJob job, Consumer<FillJob.Outcome> whenDone) {
     Lane lane = laneOf(job.tier);
     try {
-      lane.threads().execute(() -> whenDone.accept(attempt(job, lane.pacer())));
+      lane.threads().execute(() -> run(lane, job, whenDone));
     } catch (RejectedExecutionException full) {
       whenDone.accept(new FillJob.Failed(Reason.REASON_BUSY));
     }
   }
 
+  /** Gives up the fills that hang, and keeps two threads at work in each tier. For one thread. */
+  void watch() {
+    lanes.values().forEach(lane -> lane.running().keySet().forEach(job -> giveUpIfHung(lane, job)));
+    String volumes = hungVolumes().distinct().sorted().collect(Collectors.joining(", "));
+    lanes.forEach(
+        (tier, lane) -> {
+          resize(lane.threads(), THREADS + Math.min(lane.stuck().size(), MOST_STUCK));
+          tier.setWarning(
+              volumes.isEmpty()
+                  ? ""
+                  : "a read of the HDFS volume %s has hung for over %d s, so its blocks are not filled; check its disk"
+                      .formatted(volumes, PATIENCE.toSeconds()));
+        });
+  }
+
   boolean isBusy(FileTier tier) {
-    return laneOf(tier).threads().getActiveCount() > 0;
+    return !laneOf(tier).running().isEmpty();
   }
 
   List<ExecutorService> threads() {
@@ -76,6 +119,44 @@ final class Filler {
     return Objects.requireNonNull(lanes.get(tier));
   }
 
+  private void run(Lane lane, FillJob job, Consumer<FillJob.Outcome> whenDone) {
+    job.noteProgress();
+    lane.running().put(job, whenDone);
+    FillJob.Outcome outcome = attempt(job, lane.pacer());
+    lane.running().remove(job);
+    lane.stuck().remove(job);
+    whenDone.accept(outcome);
+  }
+
+  private void giveUpIfHung(Lane lane, FillJob job) {
+    Duration patience = job.usesHungDevice() ? PATIENCE_ON_A_HUNG_DEVICE : PATIENCE;
+    if (job.nanosSinceProgress() > patience.toNanos()) {
+      lane.stuck().add(job); // First, so that a thread that returns just now takes it out again.
+      Consumer<FillJob.Outcome> whenDone = lane.running().remove(job);
+      if (whenDone == null) {
+        lane.stuck().remove(job);
+      } else {
+        job.cancel(Reason.REASON_IO_ERROR);
+        whenDone.accept(new FillJob.Failed(Reason.REASON_IO_ERROR));
+      }
+    }
+  }
+
+  private Stream<String> hungVolumes() {
+    return lanes.values().stream()
+        .flatMap(lane -> lane.stuck().stream())
+        .filter(job -> !job.usesHungDevice() && job.nanosSinceProgress() > PATIENCE.toNanos())
+        .map(FillJob::volume);
+  }
+
+  private static void resize(ThreadPoolExecutor threads, int count) {
+    if (count != threads.getCorePoolSize()) { // The core may never be above the maximum.
+      threads.setMaximumPoolSize(Math.max(count, threads.getCorePoolSize()));
+      threads.setCorePoolSize(count);
+      threads.setMaximumPoolSize(count);
+    }
+  }
+
   private FillJob.Outcome attempt(FillJob job, Pacer pacer) {
     ReplicaVersion replica = null;
     try {
@@ -83,6 +164,10 @@ final class Filler {
       replica = means.replicas().cacheable(job.pool.id(), job.blockId);
       if (replica == null || (job.source != null && !job.source.replica().equals(replica))) {
         throw new Abandoned(Reason.REASON_STALE);
+      }
+      job.setVolume(means.replicas().volumeOf(job.pool.id(), job.blockId));
+      if (hungVolumes().anyMatch(job.volume()::equals)) {
+        throw new Abandoned(Reason.REASON_IO_ERROR);
       }
       if (job.source == null
           && !job.order.getWhole()

@@ -2,6 +2,8 @@ package dev.howdah.agent;
 
 import dev.howdah.agent.format.DamagedException;
 import dev.howdah.agent.tier.FileTier;
+import dev.howdah.agent.tier.Shortage;
+import dev.howdah.agent.tier.StalledException;
 import dev.howdah.proto.Loss.Reason;
 import dev.howdah.proto.Mode;
 import java.time.Duration;
@@ -9,6 +11,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +34,8 @@ final class Pool {
   /** Bounded by the copies, each of which enters once. */
   private final Queue<Retirement> retirements = new ConcurrentLinkedQueue<>();
 
+  private final AtomicBoolean lateCopies = new AtomicBoolean();
+
   private volatile Mode mode = Mode.MODE_OBSERVE;
   private volatile boolean attached;
   private volatile boolean recovered;
@@ -43,6 +48,11 @@ final class Pool {
 
   static Reason reasonFor(Throwable cause) {
     return cause instanceof DamagedException ? Reason.REASON_CORRUPT : Reason.REASON_IO_ERROR;
+  }
+
+  /** Whether a failure says something against the copy that it happened to. */
+  static boolean condemns(Throwable cause) {
+    return !(cause instanceof StalledException) && !Shortage.explains(cause);
   }
 
   String id() {
@@ -102,6 +112,16 @@ final class Pool {
   /** Its copies have been compared with its replicas and cut to its share. */
   void markRecovered() {
     recovered = true;
+  }
+
+  /** Recovery has added copies since then, which no change announces. */
+  void noteLateCopies() {
+    lateCopies.set(true);
+  }
+
+  /** True once for each time that that has happened. */
+  boolean takeLateCopies() {
+    return lateCopies.getAndSet(false);
   }
 
   boolean isReady() {

@@ -70,7 +70,7 @@ final class Reporter {
 
   void flush(long nowNanos) {
     pool.accesses().expire(nowNanos);
-    if (!pool.isReady()) {
+    if (pool.takeLateCopies() || !pool.isReady()) {
       startOver();
       return;
     }

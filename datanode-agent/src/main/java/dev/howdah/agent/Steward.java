@@ -72,12 +72,6 @@ final class Steward {
     for (Ended next = ended.poll(); next != null; next = ended.poll()) {
       finish(next.job(), next.outcome());
     }
-    if (tiers.stream().anyMatch(FileTier::isHung)) {
-      // Their threads may never come back, and the coordinator must not go on counting on them.
-      List.copyOf(pool.fills().values()).stream()
-          .filter(job -> job.tier.isHung())
-          .forEach(job -> abandon(job, Reason.REASON_IO_ERROR));
-    }
     pinner.advance();
     for (Pool.Retirement next = pool.nextRetirement(); next != null; next = pool.nextRetirement()) {
       Copy copy = next.copy();

@@ -36,15 +36,13 @@ final class Transfer {
   private final FillJob job;
   private final ReplicaVersion replica;
   private final Means means;
-  private final String volume;
   private final FillPace pace;
 
   Transfer(FillJob job, ReplicaVersion replica, Pacer pacer, Means means) {
     this.job = job;
     this.replica = replica;
     this.means = means;
-    volume = means.replicas().volumeOf(replica.pool(), replica.blockId());
-    pace = new FillPace(job, pacer, means.traffic().of(volume));
+    pace = new FillPace(job, pacer, means.traffic().of(job.volume()));
   }
 
   Copy run() throws IOException, Abandoned {
@@ -63,6 +61,7 @@ final class Transfer {
           new CopyHeader(replica, meta.header(), meta.checksumBytes(), chunks, job.tier.locks());
       long bytes = header.chargeBytes();
       room = pace.awaitRoom(bytes, () -> Optional.ofNullable(job.tier.reserve(replica, bytes)));
+      job.setDevice(room.device());
       float affinity = job.order.getAffinity();
       // The read that earned the fill counts as the copy's first.
       Rank rank =
@@ -73,7 +72,7 @@ final class Transfer {
         write(room, file, header, chunks, meta, rank);
       }
       Copy copy = new Copy(header, rank, room);
-      copy.setVolume(volume);
+      copy.setVolume(job.volume());
       return copy;
     } catch (Throwable e) {
       if (room != null) {

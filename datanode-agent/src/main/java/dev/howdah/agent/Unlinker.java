@@ -1,27 +1,39 @@
 package dev.howdah.agent;
 
+import com.google.common.collect.Maps;
+import dev.howdah.agent.tier.FileTier;
 import dev.howdah.agent.tier.Room;
 import dev.howdah.base.Faults;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
+import java.util.function.Supplier;
 
 /**
- * Removes files on a thread of its own, since freeing a large one takes a while and a device can
- * hang. Its queue is bounded by the copies. A file that will not go stays charged, and is retried.
+ * Removes files on a thread for each tier, since freeing a large one takes a while and a device can
+ * be slow. Its queues are bounded by the copies. A file that will not go stays charged, and is
+ * retried.
  */
 final class Unlinker {
   private final Queue<Room> stuck = new ConcurrentLinkedQueue<>();
-  private final ExecutorService thread;
+  private final Map<FileTier, ExecutorService> threads;
   private final Faults faults;
 
-  Unlinker(ExecutorService thread, Faults faults) {
-    this.thread = thread;
+  Unlinker(List<FileTier> tiers, Supplier<ExecutorService> newThread, Faults faults) {
+    threads = Maps.toMap(tiers, unused -> newThread.get());
     this.faults = faults;
   }
 
   void unlinkSoon(Room room) {
-    thread.execute(() -> unlinkNow(room));
+    Objects.requireNonNull(threads.get(room.tier())).execute(() -> unlinkNow(room));
+  }
+
+  Collection<ExecutorService> threads() {
+    return threads.values();
   }
 
   void unlinkNow(Room room) {
@@ -33,7 +45,7 @@ final class Unlinker {
   /** For one thread. */
   void retry() {
     for (int count = stuck.size(); count > 0; count--) {
-      unlinkNow(stuck.remove());
+      unlinkSoon(stuck.remove());
     }
   }
 }

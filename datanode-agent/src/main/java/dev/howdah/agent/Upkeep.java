@@ -3,13 +3,11 @@ package dev.howdah.agent;
 import dev.howdah.agent.format.CopyHeader;
 import dev.howdah.agent.format.DamagedException;
 import dev.howdah.agent.tier.FileTier;
-import dev.howdah.agent.tier.StalledException;
 import dev.howdah.base.Faults;
 import dev.howdah.proto.Loss.Reason;
 import dev.howdah.proto.Tier;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -31,6 +29,7 @@ final class Upkeep {
   private final List<FileTier> tiers;
   private final Replicas replicas;
   private final Unlinker unlinker;
+  private final Survivors survivors;
   private final Duration poolPatience;
   private final Faults faults;
   private long sweeps;
@@ -48,78 +47,16 @@ final class Upkeep {
     this.unlinker = unlinker;
     this.poolPatience = poolPatience;
     this.faults = faults;
-  }
-
-  /** Takes in the copies from before this start. None is served until its pool is admitted. */
-  void recover() {
-    for (FileTier tier : tiers) {
-      List<FileTier.Survivor> survivors = tier.recover();
-      for (FileTier.Survivor survivor : survivors) {
-        Copy copy = new Copy(survivor.header(), survivor.rank(), survivor.room());
-        pools.named(copy.replica().pool()).copies().merge(copy.blockId(), copy, this::keepNewer);
-      }
-      if (!survivors.isEmpty()) {
-        LOG.info("Howdah found {} copies in its {}", survivors.size(), tier.kind());
-      }
-    }
-  }
-
-  /** A crash can leave two copies of a block. Of two equal ones, the faster tier's stays. */
-  private Copy keepNewer(Copy first, Copy second) {
-    boolean newer = second.replica().generationStamp() > first.replica().generationStamp();
-    unlinker.unlinkNow((newer ? first : second).room());
-    return newer ? second : first;
+    survivors = new Survivors(pools, replicas, unlinker, faults);
   }
 
   /** Brings into service a pool whose replicas the DataNode has loaded. */
   void admit(Pool pool) {
-    List<Copy> unlocked =
-        pool.copies().values().stream()
-            .filter(copy -> copy.header().isLocked() && copy.volume().isEmpty())
-            .toList();
-    unlocked.forEach(copy -> copy.setVolume(replicas.volumeOf(pool.id(), copy.blockId())));
-    for (Copy copy : pool.copies().values()) {
-      if (pool.validate(copy, replicas) && !copy.header().isLocked()) {
-        retireIfOlderThanItsReplica(pool, copy);
-      }
-    }
+    List<Copy> toLock = pool.copies().values().stream().filter(Survivors::awaitsLocking).toList();
+    pool.copies().values().forEach(copy -> survivors.compare(pool, copy));
     divide();
-    unlocked.forEach(copy -> lockAgain(pool, copy));
+    toLock.forEach(copy -> survivors.lockAgain(pool, copy));
     pool.markRecovered();
-  }
-
-  /** A rollback of HDFS rewinds ids and stamps, so another block may now have this one's. */
-  private void retireIfOlderThanItsReplica(Pool pool, Copy copy) {
-    try {
-      FileTime copied =
-          copy.room().device().call(() -> Files.getLastModifiedTime(copy.room().file()));
-      if (Files.getLastModifiedTime(replicas.filesOf(copy.replica()).data()).compareTo(copied)
-          > 0) {
-        pool.retire(copy, Reason.REASON_STALE);
-      }
-    } catch (IOException e) {
-      if (pool.isAttached()) { // A detached pool's replicas only seem to be gone.
-        pool.retire(copy, Pool.reasonFor(e));
-      }
-    }
-  }
-
-  private void lockAgain(Pool pool, Copy copy) {
-    if (!copy.room().tier().locks()) {
-      pool.retire(copy, Reason.REASON_NO_ROOM);
-    } else if (!copy.isRetired()
-        && !faults.contain(
-            "lock",
-            copy,
-            () ->
-                Locking.lock(
-                    replicas,
-                    copy.room(),
-                    copy.header(),
-                    copy.header().chunks(),
-                    /* withMeta= */ true))) {
-      pool.retire(copy, Reason.REASON_IO_ERROR);
-    }
   }
 
   /** Saves what the next start needs, and gives locked memory back. */
@@ -131,8 +68,17 @@ final class Upkeep {
         .forEach(pool -> pool.copies().values().forEach(copy -> copy.room().locks().release()));
   }
 
+  /** Checks the folders, and takes in any copies from before this start that are still in them. */
   void probe(Predicate<FileTier> writing) {
-    tiers.forEach(tier -> tier.probe(writing.test(tier)));
+    for (FileTier tier : tiers) {
+      List<FileTier.Survivor> found = tier.probe(writing.test(tier));
+      if (!found.isEmpty()) {
+        LOG.info("Howdah found {} copies in its {}", found.size(), tier.kind());
+        if (survivors.takeIn(found)) {
+          divide();
+        }
+      }
+    }
     unlinker.retry();
   }
 
@@ -142,7 +88,7 @@ final class Upkeep {
         pool.dropAll(Reason.REASON_STALE);
       } else if (pool.isReady()) {
         for (Copy copy : pool.copies().values()) {
-          if (pool.validate(copy, replicas)) {
+          if (pool.validate(copy, replicas) && copy.room().device().serves()) {
             checkFile(pool, copy);
           }
         }
@@ -171,17 +117,15 @@ final class Upkeep {
   private void checkFile(Pool pool, Copy copy) {
     CopyHeader header = copy.header();
     try {
-      long bytes = copy.room().device().call(() -> Files.size(copy.room().file()));
+      long bytes = copy.room().device().callApart(() -> Files.size(copy.room().file()));
       // In this order: a copy that is growing gets its new header before its fill ends.
       if (!pool.fills().containsKey(copy.blockId())
           && header.equals(copy.header())
           && bytes != header.fileBytes()) {
         throw new DamagedException("the copy's length has changed");
       }
-    } catch (StalledException e) {
-      faults.report("sweep", copy, e);
     } catch (IOException e) {
-      if (pool.retire(copy, Pool.reasonFor(e))) {
+      if (!Pool.condemns(e) || pool.retire(copy, Pool.reasonFor(e))) {
         faults.report("sweep", copy, e);
       }
     }

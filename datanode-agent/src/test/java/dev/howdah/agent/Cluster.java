@@ -10,6 +10,7 @@ import dev.howdah.proto.Tier;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.Field;
@@ -152,10 +153,17 @@ final class Cluster {
     return coordinator.accesses.stream().filter(ours).findFirst().orElseThrow();
   }
 
+  /** The DataNode's subfolder of each of the folders. */
+  List<Path> ownFolders() {
+    return folders.stream()
+        .map(folder -> folder.resolve(coordinator.hello.getDatanodeUuid()))
+        .toList();
+  }
+
   List<Path> copyFiles() {
     List<Path> found = new ArrayList<>();
-    for (Path folder : folders) {
-      File[] listed = folder.resolve(coordinator.hello.getDatanodeUuid()).toFile().listFiles();
+    for (Path folder : ownFolders()) {
+      File[] listed = folder.toFile().listFiles();
       Stream.ofNullable(listed)
           .flatMap(Arrays::stream)
           .map(File::toPath)
@@ -238,6 +246,30 @@ final class Cluster {
     Waiting.until("the DataNode", () -> dataNode().isDatanodeFullyStarted());
     mini.triggerBlockReports();
     disk = WatchedDisk.under(dataNode());
+  }
+
+  /** Starts the stopped DataNode in a JVM of its own, which the caller must end. */
+  Process startDataNodeProcess(Map<String, String> changes) throws IOException {
+    Configuration site = new Configuration(dataNodeSite);
+    changes.forEach(site::set);
+    Path file = base.resolve("process-site.xml");
+    try (OutputStream out = Files.newOutputStream(file)) {
+      site.writeXml(out);
+    }
+    ProcessBuilder builder =
+        new ProcessBuilder(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-Xmx256m",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            DataNode.class.getName(),
+            "-conf",
+            file.toString());
+    builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+    return builder
+        .redirectErrorStream(true)
+        .redirectOutput(base.resolve("process.log").toFile())
+        .start();
   }
 
   void restartDataNode(Map<String, String> changes) throws Exception {

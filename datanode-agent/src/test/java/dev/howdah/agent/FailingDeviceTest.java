@@ -5,7 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.howdah.agent.tier.DeviceFaults;
 import dev.howdah.proto.Change;
 import dev.howdah.proto.Tier;
+import java.io.File;
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
@@ -13,7 +17,8 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsDatasetSpi;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -60,6 +65,7 @@ class FailingDeviceTest extends OnCluster {
   @Test
   void hungDevicesAreWalkedAwayFromAndReturnWithTheirContents() throws Exception {
     long other = cluster.write(1000).blockId();
+    long another = cluster.write(1000).blockId();
     AtomicBoolean hung = new AtomicBoolean(true);
     AtomicInteger ssdSteps = new AtomicInteger();
     DeviceFaults.inject(
@@ -73,12 +79,15 @@ class FailingDeviceTest extends OnCluster {
       int answered = coordinator.answers().size();
       coordinator.tier = Tier.TIER_DRAM;
       coordinator.order(List.of(), List.of(other), 0.5f);
+      coordinator.tier = Tier.TIER_PMEM;
+      coordinator.order(List.of(), List.of(another), 0.5f);
       assertThat(cluster.sourceOf(cached.get(Tier.TIER_SSD))).isEqualTo(Tier.TIER_NONE);
-      // The first fill finds one folder hung, and the next the other.
-      coordinator.order(List.of(other), List.of(other), 0.5f);
       assertThat(coordinator.awaitAnswers(answered, 2)).allMatch(Change::hasFillFailed);
-      assertThat(coordinator.status().getProblem()).contains("degraded", "hung");
-      assertThat(cluster.sourceOf(cached.get(Tier.TIER_DRAM))).isEqualTo(Tier.TIER_NONE);
+      for (Tier tier : Cluster.TIERS) {
+        coordinator.tier = tier;
+        Waiting.until("the status", () -> coordinator.status().getProblem().contains("hung"));
+        assertThat(cluster.sourceOf(cached.get(tier))).isEqualTo(Tier.TIER_NONE);
+      }
       cluster.mini.triggerHeartbeats();
     } finally {
       hung.set(false);
@@ -89,14 +98,11 @@ class FailingDeviceTest extends OnCluster {
   @Test
   void slowDevicesShedFillsAndReturnWithTheirContents() throws Exception {
     long other = cluster.write(1000).blockId();
-    DeviceFaults.inject(
-        folder -> {
-          long endNanos = System.nanoTime() + Duration.ofMillis(101).toNanos();
-          while (endNanos - System.nanoTime() > 0) {
-            LockSupport.parkNanos(endNanos - System.nanoTime());
-          }
-        });
-    for (Tier tier : List.of(Tier.TIER_PMEM, Tier.TIER_SSD)) { // Each has one folder.
+    coordinator.tier = Tier.TIER_DRAM;
+    TestFile inSecondFolder = cluster.writeAndFill(MIB);
+    DeviceFaults.inject(folder -> DeviceFaults.delay(Duration.ofMillis(101)));
+    inSecondFolder.verify();
+    for (Tier tier : Cluster.TIERS) {
       coordinator.tier = tier;
       cached.get(tier).verify();
       Waiting.until("the status", () -> coordinator.status().getProblem().contains("slow"));
@@ -104,6 +110,80 @@ class FailingDeviceTest extends OnCluster {
     }
     DeviceFaults.mend();
     assertAllReturn();
+  }
+
+  @Test
+  void shortageOfDescriptorsOrMemoryCostsNoCopyAndDegradesNoDevice() throws Exception {
+    List<DeviceFaults.Fault> shortages =
+        List.of(
+            folder -> {
+              throw new FileNotFoundException(folder + " (Too many open files)");
+            },
+            folder -> {
+              throw new IOException("Cannot allocate memory");
+            },
+            folder -> {
+              throw new OutOfMemoryError("Cannot reserve 69632 bytes of direct buffer memory");
+            });
+    for (DeviceFaults.Fault shortage : shortages) {
+      for (int spared : new int[] {0, 6}) { // At the open, and in the middle of the read.
+        for (TestFile file : cached.values()) {
+          AtomicInteger steps = new AtomicInteger();
+          DeviceFaults.inject(
+              folder -> {
+                if (steps.incrementAndGet() > spared) {
+                  shortage.before(folder);
+                }
+              });
+          assertThat(cluster.sourceOf(file)).isEqualTo(Tier.TIER_NONE);
+        }
+        assertThat(coordinator.tiers)
+            .allMatch(tier -> (tier.getProblem() + tier.getWarning()).isEmpty());
+      }
+    }
+    DeviceFaults.mend();
+    assertAllReturn();
+  }
+
+  @Test
+  void readOnlyAndMissingFoldersSaySoAndOfferNoRoomForPins() throws Exception {
+    FsDatasetSpi<?> dataset = cluster.dataNode().getFSDataset();
+    List<Path> own = cluster.ownFolders();
+    try {
+      own.forEach(folder -> folder.toFile().setWritable(false));
+      awaitProblems("read-only");
+      assertThat(dataset.getCacheCapacity()).isLessThanOrEqualTo(1);
+    } finally {
+      own.forEach(folder -> folder.toFile().setWritable(true));
+    }
+    assertAllReturn();
+
+    try {
+      for (Path folder : cluster.folders) {
+        Files.move(folder, Path.of(folder + ".away"));
+        Files.createSymbolicLink(folder, Path.of(folder + ".unmounted"));
+      }
+      awaitProblems("symbolic link");
+      for (TestFile file : cached.values()) {
+        assertThat(cluster.sourceOf(file)).isEqualTo(Tier.TIER_NONE);
+      }
+    } finally {
+      for (Path folder : cluster.folders) {
+        FileUtil.fullyDelete(new File(folder + ".away"));
+        Files.delete(folder);
+      }
+    }
+    Waiting.until("room for pins", () -> dataset.getCacheCapacity() == 3L * Cluster.CAPACITY_BYTES);
+  }
+
+  private void awaitProblems(String why) throws IOException {
+    Waiting.until(
+        why, () -> coordinator.tiers.stream().allMatch(tier -> tier.getProblem().contains(why)));
+    long other = cluster.write(1000).blockId();
+    for (Tier tier : Cluster.TIERS) {
+      coordinator.tier = tier;
+      assertThat(coordinator.tryFill(other).hasFillFailed()).isTrue();
+    }
   }
 
   private void assertAllReturn() {

@@ -3,6 +3,7 @@ package dev.howdah.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.howdah.agent.WatchedDisk.Interference;
+import dev.howdah.agent.tier.DeviceFaults;
 import dev.howdah.proto.Change;
 import dev.howdah.proto.Loss.Reason;
 import dev.howdah.proto.Tier;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import org.apache.hadoop.fs.FileUtil;
 import org.junit.jupiter.api.Test;
@@ -19,7 +21,10 @@ class FillTest extends OnEveryTier {
   private static final List<String> STEPS =
       List.of("open meta", "read meta", "open data", "read data", "close data", "close meta");
 
-  /** Each fails 360 fills. A soak sets it to 28, for over 10,000. */
+  /** Making the file, writing a batch, and then writing another or the header. */
+  private static final int STEPS_ON_THE_DEVICE = 3;
+
+  /** Each fails 420 fills in each tier. A soak sets it to 28, for over 10,000. */
   private static final int ROUNDS = Integer.getInteger("howdah.stress.rounds", 1);
 
   @Test
@@ -70,12 +75,21 @@ class FillTest extends OnEveryTier {
         }
       }
     }
+    cluster.disk.withFills = step -> {};
+    for (int failing = 0; failing < STEPS_ON_THE_DEVICE; failing++) {
+      failOnTheDevice(failing);
+      for (int round = 0; round < ROUNDS; round++) {
+        assertThat(coordinator.tryFill(blockIds, 0.5f))
+            .as("step %d", failing)
+            .allMatch(Change::hasFillFailed);
+      }
+    }
+    DeviceFaults.mend();
     assertThat(coordinator.status().getUsedBytes()).isZero();
     assertThat(cluster.realBytes()).isZero();
     assertThat(cluster.disk.stillOpen).hasValue(0);
     assertThat(howdahThreads()).isLessThanOrEqualTo(threads + 1); // One starts at the first unlink.
 
-    cluster.disk.withFills = step -> {};
     coordinator.fill(blockIds);
     assertThat(cluster.sourceOf(file)).isEqualTo(tier);
   }
@@ -127,6 +141,19 @@ class FillTest extends OnEveryTier {
     assertThat(cluster.sourceOf(file)).isEqualTo(tier);
     Waiting.until(
         "the capacity", () -> coordinator.status().getCapacityBytes() == Cluster.CAPACITY_BYTES);
+  }
+
+  /** With no I/O error, three of which would close the folder to the fills that follow. */
+  private static void failOnTheDevice(int failing) {
+    ThreadLocal<AtomicInteger> steps = ThreadLocal.withInitial(AtomicInteger::new);
+    DeviceFaults.inject(
+        folder -> {
+          if (Thread.currentThread().getName().equals("howdah-fill")
+              && steps.get().getAndIncrement() == failing) {
+            steps.remove();
+            throw new IllegalStateException("step " + failing);
+          }
+        });
   }
 
   private AtomicBoolean holdFills() {

@@ -8,6 +8,9 @@ import dev.howdah.proto.Tier;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Random;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Options.ChecksumOpt;
 import org.apache.hadoop.util.DataChecksum;
 import org.junit.jupiter.api.Test;
@@ -70,6 +73,24 @@ class PartialCopyTest extends OnCluster {
     readAcrossEdges(file);
     file.verify();
     cluster.restartDataNode(Map.of());
+  }
+
+  /** The new bytes on disk would fail the copy's checksums, and the client condemn the replica. */
+  @Test
+  void clientStartsOverWhenAReplicaIsTruncatedAndRegrownUnderItsRead() throws Exception {
+    TestFile file = cluster.newFile().overwriteAsOneBlock(LENGTH, null);
+    assertThat(coordinator.fillAsPlanned(readThrice(file, MIB, 4096)).getPartial()).isTrue();
+    Configuration site = new Configuration(cluster.hdfs.getConf());
+    site.set("dfs.client.context", "unpooled");
+    site.setInt("dfs.client.socketcache.capacity", 0); // A grown socket could take the whole block.
+    try (FileSystem unpooled = FileSystem.newInstance(cluster.hdfs.getUri(), site);
+        FSDataInputStream in = unpooled.open(file.path)) {
+      assertThat(in.read()).isNotNegative();
+      file.truncate(8 * MIB);
+      file.append(LENGTH - 8 * MIB);
+
+      file.verifyRest(in, 1);
+    }
   }
 
   private void readAcrossEdges(TestFile file) throws IOException {

@@ -42,7 +42,7 @@ class ReporterTest {
     site.set("howdah.tier.dram.kind", "copied");
     site.set("howdah.tier.dram.dirs", folder.toString());
     tier = Tiers.of(site, "uuid", new Faults(registry)).get(0);
-    assertThat(tier.recover()).isEmpty();
+    assertThat(tier.probe(false)).isEmpty();
     reporter = new Reporter(pool, List.of(tier));
     pool.attach();
     pool.markRecovered();

@@ -11,7 +11,9 @@ import dev.howdah.proto.Tier;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.attribute.FileTime;
-import java.util.EnumMap;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
@@ -93,9 +95,14 @@ class RestartTest extends OnCluster {
   @Test
   void stockDatasetRunsWhereHowdahCannotAndWhatChangedMeanwhileIsNotServed() throws Exception {
     TestFile untouched = cluster.writeAndFill(100_000);
-    Map<ChangedReplicaTest.Edit, TestFile> edited = new EnumMap<>(ChangedReplicaTest.Edit.class);
-    for (ChangedReplicaTest.Edit edit : ChangedReplicaTest.Edit.values()) {
-      edited.put(edit, cluster.writeAndFill(100_000));
+    Map<TestFile, ChangedReplicaTest.Edit> edited = new LinkedHashMap<>();
+    List<TestFile> deleted = new ArrayList<>();
+    for (Tier tier : Cluster.TIERS) {
+      coordinator.tier = tier;
+      deleted.add(cluster.writeAndFill(1000));
+      for (ChangedReplicaTest.Edit edit : ChangedReplicaTest.Edit.values()) {
+        edited.put(cluster.writeAndFill(100_000), edit);
+      }
     }
     String disguising = DisguisingFactory.class.getName();
 
@@ -111,17 +118,20 @@ class RestartTest extends OnCluster {
 
     cluster.restartDataNode(Map.of(CAPACITY, "lots"));
     assertThat(datasetClass()).isEqualTo("FsDatasetImpl");
-    for (Map.Entry<ChangedReplicaTest.Edit, TestFile> entry : edited.entrySet()) {
-      entry.getKey().applyTo(entry.getValue());
+    for (Map.Entry<TestFile, ChangedReplicaTest.Edit> entry : edited.entrySet()) {
+      entry.getValue().applyTo(entry.getKey());
     }
-    assertThat(cluster.copyFiles()).hasSize(5);
+    for (TestFile file : deleted) {
+      file.delete();
+    }
+    assertThat(cluster.copyFiles()).hasSize(1 + edited.size() + deleted.size());
 
     cluster.restartDataNode(Map.of());
     coordinator.lead(Mode.MODE_ACTIVE);
     Waiting.until(
         "the room", () -> coordinator.copies.size() == 1 && cluster.copyFiles().size() == 1);
     assertThat(cluster.sourceOf(untouched)).isEqualTo(Tier.TIER_DRAM);
-    for (TestFile file : edited.values()) {
+    for (TestFile file : edited.keySet()) {
       assertThat(cluster.sourceOf(file)).isEqualTo(Tier.TIER_NONE);
     }
   }

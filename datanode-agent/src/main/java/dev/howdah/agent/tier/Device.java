@@ -17,14 +17,14 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.hadoop.io.IOUtils;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The way to what lies under one folder. Every operation on it goes through here, so that its
  * health is known.
  *
- * <p>A thread that waits for a block device cannot be interrupted. So such a device has threads of
- * its own, and a caller who has waited too long walks away. Memory is read on the caller's thread.
+ * <p>A thread that waits for a device cannot be interrupted. So the device has threads of its own,
+ * and a caller who has waited too long walks away. Only a client's read of memory saves that hop,
+ * and a fill, whose thread is replaced if it hangs.
  */
 public final class Device {
   /** One step, which takes a sound device well under 100 ms. */
@@ -51,22 +51,27 @@ public final class Device {
 
   private final Path folder;
   private final Health health = new Health();
-  private final @Nullable Executor threads;
+  private final Executor threads;
+  private final boolean isMemory;
 
-  private Device(Path folder, @Nullable Executor threads) {
+  Device(Path folder, boolean isMemory, ThreadFactory factory) {
     this.folder = folder;
-    this.threads = threads;
-  }
-
-  static Device ofMemory(Path folder) {
-    return new Device(folder, null);
-  }
-
-  static Device ofBlocks(Path folder, ThreadFactory factory) {
-    return new Device(
-        folder,
+    this.isMemory = isMemory;
+    threads =
         new ThreadPoolExecutor(
-            0, MOST_THREADS, 30, TimeUnit.SECONDS, new SynchronousQueue<>(), factory));
+            0, MOST_THREADS, 30, TimeUnit.SECONDS, new SynchronousQueue<>(), factory);
+  }
+
+  /**
+   * Does the work on one of the device's threads, for a caller that serves other folders too.
+   *
+   * @throws StalledException if the work has not ended in time, or was never begun
+   */
+  public <T> T callApart(Io<T> io) throws IOException {
+    if (health.isHung()) {
+      throw stalled();
+    }
+    return handOver(io, new CompletableFuture<>());
   }
 
   /** As the other {@code call}, for work that uses nothing that the caller must release. */
@@ -75,14 +80,15 @@ public final class Device {
   }
 
   /**
-   * Does the work, unless the device hangs. A {@link Closeable} result that comes late is closed.
+   * Does a reader's work, unless the device hangs. A {@link Closeable} result that comes late is
+   * closed.
    *
    * @param ended completed when the work no longer uses its files and buffers
    * @throws StalledException if the work has not ended, or was never begun
    */
   public <T> T call(Io<T> io, CompletableFuture<Boolean> ended) throws IOException {
-    if (threads != null && !health.isHung()) {
-      return handOver(threads, io, ended);
+    if (!isMemory && !health.isHung()) {
+      return handOver(io, ended);
     }
     try {
       if (health.isHung()) {
@@ -115,7 +121,9 @@ public final class Device {
         | ClosedChannelException ofOneFile) {
       throw ofOneFile;
     } catch (IOException e) {
-      health.noteError(e, System.nanoTime());
+      if (!Shortage.explains(e)) {
+        health.noteError(e, System.nanoTime());
+      }
       throw e;
     } finally {
       health.end(operation, System.nanoTime());
@@ -145,11 +153,10 @@ public final class Device {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // Closing a late result cannot throw.
-  private <T> T handOver(Executor to, Io<T> io, CompletableFuture<Boolean> ended)
-      throws IOException {
+  private <T> T handOver(Io<T> io, CompletableFuture<Boolean> ended) throws IOException {
     CompletableFuture<T> result = new CompletableFuture<>();
     try {
-      to.execute(() -> complete(result, io, ended));
+      threads.execute(() -> complete(result, io, ended));
       return result.get(Health.PATIENCE.toNanos(), TimeUnit.NANOSECONDS);
     } catch (ExecutionException e) {
       throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());

@@ -6,13 +6,10 @@ import dev.howdah.agent.format.ReplicaVersion;
 import dev.howdah.base.Faults;
 import dev.howdah.proto.Tier;
 import dev.howdah.proto.TierStatus;
-import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +30,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class FileTier {
   /** A copy from before this start, not yet compared with its replica. */
-  public record Survivor(CopyHeader header, Rank rank, Room room) {}
+  public record Survivor(CopyHeader header, Rank rank, long writtenMillis, Room room) {}
 
   /**
    * What sets one kind of tier apart.
@@ -52,6 +49,7 @@ public final class FileTier {
   private final Tier kind;
   private final long configuredBytes;
   private final List<Folder> folders;
+  private final List<Recovery> recoveries;
   private final Rules rules;
   private final Faults faults;
   private final AtomicLong writtenBytes = new AtomicLong();
@@ -59,11 +57,12 @@ public final class FileTier {
   private final AtomicLong usedBytes = new AtomicLong();
   private final Map<String, AtomicLong> usedByPool = new ConcurrentHashMap<>();
   private volatile long capacityBytes;
+  private volatile String warning = "";
   private volatile int pools = 1;
   private volatile long bytesPerSecond;
   private volatile long diskBytesPerSecond;
   private String loggedProblems = "";
-  private String savedBudget = "";
+  private final Map<Folder, String> savedBudgets = new HashMap<>();
 
   FileTier(Tier kind, long capacityBytes, List<Folder> folders, Rules rules, Faults faults) {
     this.rules = rules;
@@ -72,6 +71,8 @@ public final class FileTier {
     this.capacityBytes = capacityBytes;
     this.folders = folders;
     this.faults = faults;
+    recoveries =
+        folders.stream().map(folder -> new Recovery(this, folder, rules.budget())).toList();
   }
 
   public Tier kind() {
@@ -88,72 +89,48 @@ public final class FileTier {
     return rules.locks() && Locks.hasMappings();
   }
 
-  /** Opens the folders, charges for the complete copies there, and removes the incomplete. */
-  public List<Survivor> recover() {
-    List<Survivor> survivors = new ArrayList<>();
-    for (Folder folder : folders) {
-      faults.contain(
-          "recovery",
-          folder.path,
-          () -> {
-            if (isConfigured() || folder.exists()) {
-              folder.probe(file -> recover(folder, file, survivors));
-            }
-            if (rules.budget().isLimited()) {
-              folder.device.call(() -> rules.budget().load(folder.path));
-            }
-          });
-    }
-    savedBudget = rules.budget().line();
-    probe(/* writing= */ false);
-    return survivors;
-  }
-
-  private void recover(Folder folder, Path file, List<Survivor> survivors) throws IOException {
-    try {
-      Map.Entry<CopyHeader, Rank> stored = folder.device.call(() -> read(file));
-      CopyHeader header = stored.getKey();
-      Room room = charge(header.replica().pool(), folder, file, header.chargeBytes());
-      survivors.add(new Survivor(header, stored.getValue(), room));
-    } catch (IOException e) {
-      LOG.info("Howdah discards {}: {}", file, e.toString());
-      discard(folder, file);
-    }
-  }
-
-  private static Map.Entry<CopyHeader, Rank> read(Path file) throws IOException {
-    try (FileChannel channel = FileChannel.open(file, LinkOption.NOFOLLOW_LINKS)) {
-      return Map.entry(CopyHeader.read(channel), CopyHeader.readRank(channel));
-    }
-  }
-
   /**
-   * Checks the folders, and lowers the capacity to what their file systems can give.
+   * Checks the folders, goes on with their recovery, and lowers the capacity to what their file
+   * systems can give.
    *
    * @param writing whether a fill holds room that it has not written yet. That makes the file
    *     systems seem larger, so the capacity then only falls.
+   * @return the copies from before this start that it has found this time, with their room taken
    */
-  public void probe(boolean writing) {
-    if (!isConfigured()) {
-      return;
+  public List<Survivor> probe(boolean writing) {
+    List<Survivor> survivors = new ArrayList<>();
+    if (isConfigured()) {
+      folders.forEach(folder -> faults.contain("probe", folder.path, folder::probe));
     }
+    recoveries.forEach(
+        recovery -> faults.contain("recovery", recovery, () -> recovery.advance(survivors)));
+    if (isConfigured()) {
+      fitToFileSystems(writing);
+      saveBudget();
+      logProblems();
+    }
+    return survivors;
+  }
+
+  private void fitToFileSystems(boolean writing) {
     long possibleBytes = usedBytes.get();
     Set<Object> fileSystems = new HashSet<>();
     for (Folder folder : folders) {
-      faults.contain("probe", folder.path, () -> folder.probe(file -> discard(folder, file)));
-      if (folder.isSound() && fileSystems.add(folder.fileSystem())) {
+      if (folder.hasSpace() && fileSystems.add(folder.fileSystem())) {
         // Some file systems claim to be all but endless, and locked pages take none of theirs.
         long freeBytes = locks() ? Long.MAX_VALUE : folder.freeBytesAtProbe();
         possibleBytes += Math.min(freeBytes, 1L << 56) - Folder.HEADROOM_BYTES;
       }
     }
-    saveBudget();
     long before = capacityBytes;
     long mostBytes = writing ? before : configuredBytes;
     capacityBytes = Math.max(0, Math.min(possibleBytes, mostBytes));
     if (capacityBytes < before && before == configuredBytes && !fileSystems.isEmpty()) {
       LOG.warn("Howdah's {} has room for only {} of its {} bytes", kind, capacityBytes, before);
     }
+  }
+
+  private void logProblems() {
     String problems = problems();
     if (!problems.equals(loggedProblems)) {
       loggedProblems = problems;
@@ -165,16 +142,16 @@ public final class FileTier {
   /** Keeps today's writes in each folder, for the next start. For the thread that probes. */
   public void saveBudget() {
     String line = rules.budget().line();
-    if (rules.budget().isLimited() && !line.equals(savedBudget)) {
-      savedBudget = line;
-      folders.stream()
-          .filter(Folder::isSound)
-          .forEach(
-              folder ->
-                  faults.contain(
-                      "budget",
-                      folder.path,
-                      () -> folder.device.call(() -> rules.budget().save(folder.path))));
+    for (Folder folder : folders) {
+      if (rules.budget().isWorthSaving()
+          && folder.isSound()
+          && !line.equals(savedBudgets.get(folder))
+          && faults.contain(
+              "budget",
+              folder.path,
+              () -> folder.device.callApart(() -> rules.budget().save(folder.path)))) {
+        savedBudgets.put(folder, line);
+      }
     }
   }
 
@@ -183,9 +160,9 @@ public final class FileTier {
     folders.forEach(folder -> folder.device.look());
   }
 
-  /** Whether a device hangs, and there is no other to fill. */
-  public boolean isHung() {
-    return folders.stream().anyMatch(folder -> folder.device.isHung()) && !admits();
+  /** Says what keeps some fills from it, apart from its folders; empty if nothing does. */
+  public void setWarning(String why) {
+    warning = why;
   }
 
   public void divideAmong(int poolCount) {
@@ -234,15 +211,19 @@ public final class FileTier {
   public boolean admits() {
     return rules.problem().isEmpty()
         && rules.budget().problem().isEmpty()
-        && folders.stream().anyMatch(folder -> folder.problem().isEmpty());
+        && folders.stream().anyMatch(folder -> folder.problem().isEmpty())
+        && recoveries.stream()
+            .noneMatch(Recovery::isOutOfTime); // Its real bytes are not known yet.
   }
 
   public TierStatus status(String pool) {
+    boolean admits = admits();
     return TierStatus.newBuilder()
         .setTier(kind)
         .setCapacityBytes(shareBytes())
         .setUsedBytes(usedBy(pool).get())
-        .setProblem(admits() ? "" : problems())
+        .setProblem(admits ? "" : problems())
+        .setWarning(admits ? problems() : "")
         .setPinnedBytes(pinnedBy(pool).get())
         .setWrittenBytes(writtenBytes.get())
         .setBytesPerSecond(bytesPerSecond)
@@ -251,28 +232,33 @@ public final class FileTier {
   }
 
   /** Takes room for a new file in the emptiest folder, or returns null if there is none now. */
-  public synchronized @Nullable Room reserve(ReplicaVersion replica, long bytes) {
+  public @Nullable Room reserve(ReplicaVersion replica, long bytes) {
     if (bytes > freeBytes(replica.pool()) || !admits()) {
       return null;
     }
-    return folders.stream()
-        .filter(folder -> folder.canTake(locks() ? 0 : bytes))
-        .min(Comparator.comparingLong(folder -> folder.usedBytes.get()))
-        .filter(folder -> rules.budget().spend(bytes))
-        .map(folder -> charge(replica.pool(), folder, folder.newFile(replica.blockId()), bytes))
-        .orElse(null);
+    List<Folder> able =
+        folders.stream().filter(folder -> folder.canTake(locks() ? 0 : bytes)).toList();
+    synchronized (this) {
+      return able.stream()
+          .min(Comparator.comparingLong(folder -> folder.usedBytes.get()))
+          .filter(folder -> bytes <= freeBytes(replica.pool()) && rules.budget().spend(bytes))
+          .map(folder -> charge(replica.pool(), folder, folder.newFile(replica.blockId()), bytes))
+          .orElse(null);
+    }
   }
 
   /** Enlarges a room that the caller holds, if there is more now. */
-  public synchronized boolean grow(Room room, ReplicaVersion replica, long moreBytes) {
-    boolean granted =
-        moreBytes <= freeBytes(replica.pool())
-            && room.folder().canTake(locks() ? 0 : moreBytes)
-            && rules.budget().spend(moreBytes);
-    if (granted) {
-      room.add(moreBytes);
+  public boolean grow(Room room, ReplicaVersion replica, long moreBytes) {
+    if (moreBytes > freeBytes(replica.pool()) || !room.folder().canTake(locks() ? 0 : moreBytes)) {
+      return false;
     }
-    return granted;
+    synchronized (this) {
+      boolean granted = moreBytes <= freeBytes(replica.pool()) && rules.budget().spend(moreBytes);
+      if (granted) {
+        room.add(moreBytes);
+      }
+      return granted;
+    }
   }
 
   List<Folder> folders() {
@@ -284,7 +270,7 @@ public final class FileTier {
     diskBytesPerSecond = ofDisks;
   }
 
-  private Room charge(String pool, Folder folder, Path file, long bytes) {
+  Room charge(String pool, Folder folder, Path file, long bytes) {
     return new Room(this, folder, file, bytes, List.of(usedBytes, usedBy(pool), folder.usedBytes));
   }
 
@@ -292,15 +278,11 @@ public final class FileTier {
     return usedByPool.computeIfAbsent(pool, unused -> new AtomicLong());
   }
 
-  private static void discard(Folder folder, Path file) throws IOException {
-    folder.device.call(() -> Files.deleteIfExists(file));
-  }
-
   private String problems() {
     return folders.isEmpty()
         ? "it has no folder of its own; name one in the site file"
         : Stream.concat(
-                Stream.of(rules.problem(), rules.budget().problem()),
+                Stream.of(rules.problem(), rules.budget().problem(), warning),
                 folders.stream().map(Folder::problem))
             .filter(problem -> !problem.isEmpty())
             .collect(Collectors.joining(". "));

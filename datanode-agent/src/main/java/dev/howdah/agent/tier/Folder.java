@@ -4,29 +4,20 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Locale;
-import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** One DataNode's subfolder of a configured folder. It knows its own files by their names. */
 final class Folder {
-  /** Takes a file from before this start. If it throws, it is given that file again later. */
-  interface Leftovers {
-    void take(Path file) throws IOException;
-  }
-
   private record Finding(String problem, Object fileSystem, long freeBytes) {}
 
   /** Left free on the file system, where the DataNode's shared memory may live too. */
@@ -42,7 +33,7 @@ final class Folder {
   private final ToLongFunction<Path> freeSpace;
   private volatile Finding finding = new Finding("it has not been checked yet", "", 0);
   private volatile String slowness = "";
-  private @Nullable Queue<Path> untaken;
+  private volatile boolean recovered;
 
   Folder(Path path, Device device, PrivateFolders privacy, ToLongFunction<Path> freeSpace) {
     this.path = path;
@@ -61,37 +52,49 @@ final class Folder {
   /**
    * Makes the folder if need be, and notes whether it can take copies. For one thread.
    *
-   * @param leftovers given each file from before this start, before any new one can be made
    * @throws IOException if the device fails, which leaves the last finding standing
    */
-  void probe(Leftovers leftovers) throws IOException {
-    Finding found = device.call(this::inspect);
-    if (!found.fileSystem().equals("")) {
-      Queue<Path> files = untaken == null ? new ArrayDeque<>(device.call(this::names)) : untaken;
-      untaken = files;
-      for (; !files.isEmpty(); files.remove()) {
-        Path file = files.element();
-        if (device.call(() -> Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS))) {
-          leftovers.take(file);
-        }
-      }
-    }
-    finding = found;
+  void probe() throws IOException {
+    finding = device.callApart(this::inspect);
   }
 
   boolean exists() throws IOException {
-    return device.call(() -> Files.exists(path));
+    return device.callApart(() -> Files.exists(path));
   }
 
-  /** Whether it was there, private and not full at the last probe. */
-  boolean isSound() {
+  /** Whether it was there and private at the last probe. */
+  boolean isOurs() {
+    return !finding.fileSystem().equals("");
+  }
+
+  /** Whether it was also not full. */
+  boolean hasSpace() {
     return finding.problem().isEmpty();
+  }
+
+  /** Whether new files may be made in it, which has to wait until the old ones are known. */
+  boolean isSound() {
+    return hasSpace() && recovered;
+  }
+
+  void markRecovered() {
+    recovered = true;
+  }
+
+  boolean isRecovered() {
+    return recovered;
   }
 
   /** Why it takes no copies; empty if it does. */
   String problem() {
     String degraded = device.problem();
-    return !degraded.isEmpty() ? degraded : isSound() ? slowness : finding.problem();
+    if (!degraded.isEmpty()) {
+      return degraded;
+    }
+    if (!hasSpace()) {
+      return finding.problem();
+    }
+    return recovered ? slowness : "the copies in " + path + " are still being recovered; wait";
   }
 
   void setSlowness(String why) {
@@ -107,8 +110,14 @@ final class Folder {
     return finding.freeBytes();
   }
 
+  /** It asks the file system, so the caller must hold no lock. */
   boolean canTake(long bytes) {
-    return problem().isEmpty() && freeSpace.applyAsLong(path) - bytes >= HEADROOM_BYTES / 2;
+    try {
+      return problem().isEmpty()
+          && device.callApart(() -> freeSpace.applyAsLong(path)) - bytes >= HEADROOM_BYTES / 2;
+    } catch (IOException notedByTheDevice) {
+      return false;
+    }
   }
 
   /** A name that is never used twice, so that a late unlink cannot hit a newer copy. */
@@ -133,7 +142,8 @@ final class Folder {
     }
   }
 
-  private List<Path> names() throws IOException {
+  /** The files that have names like those of copies. It asks the file system directly. */
+  List<Path> names() throws IOException {
     try (Stream<Path> entries = Files.list(path)) {
       return entries
           .filter(entry -> OWN_NAME.matcher(String.valueOf(entry.getFileName())).matches())

@@ -73,7 +73,7 @@ public final class Room {
   /** Removes the file, if there is one. Call again only if it throws. */
   public void unlink() throws IOException {
     locks.release();
-    device().call(() -> Files.deleteIfExists(file));
+    device().callApart(() -> Files.deleteIfExists(file));
     release();
   }
 

@@ -73,7 +73,7 @@ public final class SpeedCheck {
     ByteBuffer lent = buffer == null ? Speed.newBuffer() : buffer;
     buffer = null; // A device that hangs keeps it.
     speed.note(
-        Speed.SAMPLE_BYTES, folder.device.call(() -> Speed.timeRead(folder.newFile(0), lent)));
+        Speed.SAMPLE_BYTES, folder.device.callApart(() -> Speed.timeRead(folder.newFile(0), lent)));
     buffer = lent;
   }
 

@@ -69,9 +69,7 @@ public final class Tiers {
                 own ->
                     new Folder(
                         own,
-                        kind == Tier.TIER_SSD
-                            ? Device.ofBlocks(own, faults.threads("device"))
-                            : Device.ofMemory(own),
+                        new Device(own, kind != Tier.TIER_SSD, faults.threads("device")),
                         privacy,
                         at -> at.toFile().getUsableSpace()))
             .toList();

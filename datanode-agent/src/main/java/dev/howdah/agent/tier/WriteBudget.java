@@ -26,6 +26,9 @@ final class WriteBudget {
   private long day;
   private long spentBytes;
 
+  /** The part of that from before this start. */
+  private long restoredBytes;
+
   WriteBudget(long dailyBytes, InstantSource clock) {
     this.dailyBytes = dailyBytes;
     this.clock = clock;
@@ -37,6 +40,10 @@ final class WriteBudget {
 
   boolean isLimited() {
     return dailyBytes != Long.MAX_VALUE;
+  }
+
+  synchronized boolean isWorthSaving() {
+    return isLimited() && spentToday() > 0;
   }
 
   /** The first refusal ends the day, so that the status can say why nothing is admitted. */
@@ -81,7 +88,10 @@ final class WriteBudget {
 
   private synchronized void restore(long savedDay, long bytes) {
     long spent = spentToday();
-    spentBytes = savedDay == day ? Math.max(spent, bytes) : spent;
+    if (savedDay == day && bytes > restoredBytes) { // Each folder has the whole tier's count.
+      spentBytes = spent + bytes - restoredBytes;
+      restoredBytes = bytes;
+    }
   }
 
   private long spentToday() {
@@ -89,6 +99,7 @@ final class WriteBudget {
     if (today != day) {
       day = today;
       spentBytes = 0;
+      restoredBytes = 0;
     }
     return spentBytes;
   }

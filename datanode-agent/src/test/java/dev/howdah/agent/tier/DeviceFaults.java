@@ -2,6 +2,8 @@ package dev.howdah.agent.tier;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
 
 /** Lets tests in other packages break the devices under the tiers. */
 public final class DeviceFaults {
@@ -14,6 +16,14 @@ public final class DeviceFaults {
 
   public static void inject(Fault fault) {
     Device.injector = fault::before;
+  }
+
+  /** For a fault to call: takes as long as a slow device would. */
+  public static void delay(Duration time) {
+    long endNanos = System.nanoTime() + time.toNanos();
+    while (endNanos - System.nanoTime() > 0) {
+      LockSupport.parkNanos(endNanos - System.nanoTime());
+    }
   }
 
   public static void mend() {

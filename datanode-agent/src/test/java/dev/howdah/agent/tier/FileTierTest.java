@@ -12,11 +12,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class FileTierTest {
   private static final long MIB = 1 << 20;
@@ -25,6 +28,7 @@ class FileTierTest {
 
   private final AtomicLong freeBytes = new AtomicLong(1000 * MIB);
   private PrivateFolders privacy = PrivateFolders.ofThisProcess();
+  private Tier kind = Tier.TIER_DRAM;
 
   @TempDir Path base;
 
@@ -63,8 +67,10 @@ class FileTierTest {
     assertThat(base).isEmptyDirectory();
   }
 
-  @Test
-  void saysWhyItAdmitsNothingAndMendsUnaided() throws IOException {
+  @ParameterizedTest
+  @EnumSource(names = {"TIER_DRAM", "TIER_PMEM", "TIER_SSD"})
+  void saysWhyItAdmitsNothingAndMendsUnaided(Tier ofKind) throws IOException {
+    kind = ofKind;
     Path root = Files.createFile(base.resolve("dram"));
     FileTier tier = tier(MIB, root);
     assertRefuses(tier, "is not a folder");
@@ -105,6 +111,7 @@ class FileTierTest {
     FileTier tier =
         tier(4 * MIB, base.resolve("a"), Files.createFile(base.resolve("bad")), base.resolve("b"));
     assertThat(tier.status(POOL).getProblem()).isEmpty();
+    assertThat(tier.status(POOL).getWarning()).contains("bad is not a folder");
     assertThat(
             IntStream.range(0, 4)
                 .mapToObj(
@@ -155,18 +162,18 @@ class FileTierTest {
                 root ->
                     new Folder(
                         root.resolve("uuid"),
-                        Device.ofMemory(root),
+                        new Device(root, kind != Tier.TIER_SSD, Executors.defaultThreadFactory()),
                         privacy,
                         at -> freeBytes.get()))
             .toList();
     FileTier tier =
         new FileTier(
-            Tier.TIER_DRAM,
+            kind,
             capacityBytes,
             folders,
             FileTier.Rules.plain(),
             new Faults(new SimpleMeterRegistry()));
-    assertThat(tier.recover()).isEmpty();
+    assertThat(tier.probe(false)).isEmpty();
     return tier;
   }
 

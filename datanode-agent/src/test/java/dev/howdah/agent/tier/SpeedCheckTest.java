@@ -58,7 +58,7 @@ class SpeedCheckTest {
 
   private List<FileTier> recovered(Configuration site) {
     List<FileTier> tiers = Tiers.of(site, "uuid", faults);
-    tiers.forEach(FileTier::recover);
+    tiers.forEach(tier -> tier.probe(false));
     return tiers;
   }
 

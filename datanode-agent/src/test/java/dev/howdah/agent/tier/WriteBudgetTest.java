@@ -34,6 +34,16 @@ class WriteBudgetTest {
   }
 
   @Test
+  void countThatIsReadLateAddsToWhatWasWrittenMeanwhileButOnlyOnce() throws IOException {
+    Files.writeString(folder.resolve("writes"), "HOWDAHWR 1 20513 70\n");
+    WriteBudget budget = budget();
+    assertThat(budget.spend(20)).isTrue();
+    assertThat(budget.load(folder)).isTrue();
+    assertThat(budget.load(folder)).isTrue();
+    assertThat(budget.line()).isEqualTo("HOWDAHWR 1 20513 90\n");
+  }
+
+  @Test
   void fileOfAnotherFormCountsForNothing() throws IOException {
     for (String text :
         List.of("", "HOWDAHWR 2 20513 70\n", "HOWDAHWR 1 20513 " + "9".repeat(30) + "\n", "象")) {

@@ -123,6 +123,7 @@ final class NodeTiers {
     for (Entry entry : entries) {
       if (entry.reported != null) {
         String problem = entry.reported.getProblem();
+        String warning = entry.reported.getWarning();
         tiers.add(
             new Status.Tier(
                 Values.word(entry.kind),
@@ -133,7 +134,8 @@ final class NodeTiers {
                 entry.reported.getWrittenBytes(),
                 entry.reported.getBytesPerSecond(),
                 entry.reported.getDiskBytesPerSecond(),
-                problem.isEmpty() ? null : problem));
+                problem.isEmpty() ? null : problem,
+                warning.isEmpty() ? null : warning));
       }
     }
     return tiers;

@@ -32,7 +32,8 @@ public record Status(
       List<Tier> tiers) {}
 
   /**
-   * One tier of one DataNode; a problem says why it admits nothing. A speed is 0 until measured.
+   * One tier of one DataNode; a problem says why it admits nothing, and a warning what is wrong
+   * although it does. A speed is 0 until measured.
    */
   public record Tier(
       String tier,
@@ -43,5 +44,6 @@ public record Status(
       long writtenBytes,
       long bytesPerSecond,
       long diskBytesPerSecond,
-      @Nullable String problem) {}
+      @Nullable String problem,
+      @Nullable String warning) {}
 }

@@ -146,6 +146,14 @@ final class Findings {
                   "Mend it; the agent tries the tier again by itself.")
               .add(node.host());
         }
+        if (tier.warning() != null) {
+          add(
+                  Severity.WARNING,
+                  "tiers",
+                  "A " + tier.tier() + " tier works only in part: " + tier.warning(),
+                  "Mend it; the agent tries again by itself.")
+              .add(node.host());
+        }
       }
       if (policy.modeOn(node.host()) != Mode.DISABLED
           && node.tiers().stream()

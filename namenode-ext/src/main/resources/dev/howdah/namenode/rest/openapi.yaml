@@ -236,6 +236,7 @@ components:
         bytesPerSecond: {type: integer, description: 0 until measured}
         diskBytesPerSecond: {type: integer, description: 0 until measured}
         problem: {type: string}
+        warning: {type: string, description: What is wrong although the tier still admits}
     Timeline:
       type: object
       required: [taskSecondsSaved, offers, points]

@@ -109,7 +109,8 @@ function showTiers() {
 function showNodes() {
   const disabled = new Set(status.disabledNodes.map((host) => host.toLowerCase()));
   const trouble = (node) =>
-    node.tiers.find((tier) => tier.problem)?.problem ?? (disabled.has(node.host.toLowerCase()) ? 'switched off' : '');
+    node.tiers.find((tier) => tier.problem)?.problem ?? node.tiers.find((tier) => tier.warning)?.warning
+    ?? (disabled.has(node.host.toLowerCase()) ? 'switched off' : '');
   const wanted = byId('filter').value.trim().toLowerCase();
   const nodes = status.nodes.filter((node) => node.host.toLowerCase().includes(wanted))
       .sort((one, other) => !trouble(one) - !trouble(other));

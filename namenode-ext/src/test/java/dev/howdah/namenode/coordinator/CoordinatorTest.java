@@ -180,6 +180,14 @@ class CoordinatorTest {
   }
 
   @Test
+  void tierWithAWarningShowsItAndStillAdmits() {
+    node.warning = "one folder hangs";
+    read(LOGS, grep, 1);
+    assertThat(node.blocks()).containsExactly(LOGS);
+    assertThat(cluster.status().nodes().get(0).tiers().get(0).warning()).isEqualTo(node.warning);
+  }
+
+  @Test
   void shrunkenTierEvicts() {
     read(LOGS, grep, 1);
     node.capacities.put(Tier.TIER_DRAM, BLOCK_BYTES / 2);

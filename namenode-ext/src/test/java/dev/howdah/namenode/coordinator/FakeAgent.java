@@ -33,6 +33,7 @@ final class FakeAgent implements Peer<AgentCommand> {
   final Map<Tier, Long> capacities = new EnumMap<>(Tier.class);
   String problem = "";
   float recentReads = 1;
+  String warning = "";
   int fills;
   int refusedFills;
   boolean closed;
@@ -203,6 +204,7 @@ final class FakeAgent implements Peer<AgentCommand> {
                     .setCapacityBytes(capacities.get(tier))
                     .setUsedBytes(usedBytes(tier))
                     .setProblem(problem)
+                    .setWarning(warning)
                     .build())
         .toList();
   }
