@@ -37,7 +37,10 @@ final class ScriptedCoordinator implements AutoCloseable {
             agent -> {
               throw new AssertionError("no agent is expected");
             },
-            this::accept, observer -> { throw new AssertionError("no observer is expected"); });
+            this::accept,
+            observer -> {
+              throw new AssertionError("no observer is expected");
+            });
     this.port = server.port();
   }
 
