@@ -2,23 +2,16 @@ package org.apache.hadoop.hdfs.server.datanode.fsdataset.impl;
 
 import dev.howdah.agent.Agent;
 import dev.howdah.agent.Directives;
-import dev.howdah.agent.Replicas;
-import dev.howdah.agent.format.ReplicaVersion;
 import dev.howdah.agent.hadoop.ClientThread;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.StorageType;
 import org.apache.hadoop.hdfs.ExtendedBlockId;
 import org.apache.hadoop.hdfs.protocol.Block;
 import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
-import org.apache.hadoop.hdfs.server.common.HdfsServerConstants.ReplicaState;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.apache.hadoop.hdfs.server.datanode.DataStorage;
 import org.apache.hadoop.hdfs.server.datanode.Replica;
@@ -29,7 +22,6 @@ import org.apache.hadoop.hdfs.server.datanode.StorageLocation;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.LengthInputStream;
 import org.apache.hadoop.hdfs.server.protocol.BlockRecoveryCommand.RecoveringBlock;
 import org.apache.hadoop.hdfs.server.protocol.ReplicaRecoveryInfo;
-import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -64,7 +56,7 @@ final class HowdahDataset extends FsDatasetImpl {
               dataNode::getConf,
               storage.getDatanodeUuid(),
               dataNode.getDatanodeHostname(),
-              new Disks());
+              new HowdahReplicas(this));
       agent = started;
       directives = super.getCacheCapacity() > 0 ? null : started.directives();
     } catch (Throwable e) {
@@ -260,6 +252,18 @@ final class HowdahDataset extends FsDatasetImpl {
     super.shutdown();
   }
 
+  InputStream openStockData(ExtendedBlock block, long offset) throws IOException {
+    return super.getBlockInputStream(block, offset);
+  }
+
+  @Nullable LengthInputStream openStockMeta(ExtendedBlock block) throws IOException {
+    return super.getMetaDataInputStream(block);
+  }
+
+  boolean isInStockCache(String pool, long blockId) {
+    return super.getNumBlocksCached() > 0 && isCached(pool, blockId);
+  }
+
   private List<String> localClientsOf(ExtendedBlock block) {
     ShortCircuitRegistry registry = datanode.getShortCircuitRegistry();
     return List.of(
@@ -274,78 +278,6 @@ final class HowdahDataset extends FsDatasetImpl {
     Agent running = agent;
     if (running != null) {
       news.accept(running);
-    }
-  }
-
-  /** The stock methods, past the overrides above. */
-  private final class Disks implements Replicas {
-    @Override
-    public @Nullable ReplicaVersion cacheable(String pool, long blockId) {
-      ReplicaInfo replica = volumeMap.get(pool, blockId);
-      if (replica == null
-          || replica.getState() != ReplicaState.FINALIZED
-          || replica.getNumBytes() == 0
-          || replica.isOnTransientStorage()
-          || replica.getVolume().getStorageType() == StorageType.PROVIDED
-          || (HowdahDataset.super.getNumBlocksCached() > 0 && isCached(pool, blockId))) {
-        return null;
-      }
-      return new ReplicaVersion(pool, blockId, replica.getGenerationStamp(), replica.getNumBytes());
-    }
-
-    @Override
-    public InputStream openData(ReplicaVersion replica, long offset) throws IOException {
-      return HowdahDataset.super.getBlockInputStream(block(replica), offset);
-    }
-
-    @Override
-    public LengthInputStream openMeta(ReplicaVersion replica) throws IOException {
-      LengthInputStream meta = HowdahDataset.super.getMetaDataInputStream(block(replica));
-      // The stock method finds the replica by its id alone.
-      ReplicaInfo opened = volumeMap.get(replica.pool(), replica.blockId());
-      if (meta == null
-          || opened == null
-          || opened.getGenerationStamp() != replica.generationStamp()) {
-        IOUtils.closeStream(meta);
-        throw new IOException("the meta file of " + replica + " is gone");
-      }
-      return meta;
-    }
-
-    @Override
-    public long metaBytes(ReplicaVersion replica) {
-      ReplicaInfo found = volumeMap.get(replica.pool(), replica.blockId());
-      return found == null ? 0 : found.getMetadataLength();
-    }
-
-    @Override
-    public Files filesOf(ReplicaVersion replica) throws IOException {
-      ReplicaInfo found = volumeMap.get(replica.pool(), replica.blockId());
-      if (found == null) {
-        throw new IOException(replica + " is gone");
-      }
-      return new Files(Path.of(found.getBlockURI()), Path.of(found.getMetadataURI()));
-    }
-
-    @Override
-    public String volumeOf(String pool, long blockId) {
-      ReplicaInfo found = volumeMap.get(pool, blockId);
-      return found == null ? "" : found.getStorageUuid();
-    }
-
-    @Override
-    public List<ReplicaVersion> draw(String pool, int count) {
-      List<ReplicaInfo> all = getFinalizedBlocks(pool);
-      return ThreadLocalRandom.current()
-          .ints(Math.min(count, all.size()), 0, Math.max(1, all.size()))
-          .mapToObj(all::get)
-          .flatMap(replica -> Stream.ofNullable(cacheable(pool, replica.getBlockId())))
-          .toList();
-    }
-
-    private static ExtendedBlock block(ReplicaVersion replica) {
-      return new ExtendedBlock(
-          replica.pool(), replica.blockId(), replica.lengthBytes(), replica.generationStamp());
     }
   }
 }
