@@ -34,6 +34,7 @@ import org.apache.hadoop.conf.Configuration;
  */
 public final class Agent implements AutoCloseable {
   private static final Duration TICK = Duration.ofMillis(25);
+  private static final Duration MEMORY_LOOK = Duration.ofMillis(100);
   private static final Duration PROBE = Duration.ofSeconds(2);
   private static final Duration SWEEP = Duration.ofMinutes(1);
   private static final Duration POOL_PATIENCE = Duration.ofMinutes(10);
@@ -46,6 +47,8 @@ public final class Agent implements AutoCloseable {
   private final ScheduledExecutorService upkeepThread = thread("upkeep");
   private final ScheduledExecutorService lookupThread = thread("lookup");
   private final ScheduledExecutorService speedThread = thread("speed");
+  private final ScheduledExecutorService memoryThread = thread("memory");
+  private final Meters meters = new Meters(metrics.registry());
   private final List<FileTier> tiers;
   private final Unlinker unlinker;
   private final Pools pools;
@@ -80,7 +83,6 @@ public final class Agent implements AutoCloseable {
 
   private Agent(Supplier<Configuration> site, Hello hello, Replicas replicas) {
     this.site = site;
-    Meters meters = new Meters(metrics.registry());
     Configuration keys = site.get();
     tiers = Tiers.of(keys, hello.getDatanodeUuid(), faults);
     tiers.stream().filter(FileTier::isConfigured).forEach(meters::watch);
@@ -112,6 +114,8 @@ public final class Agent implements AutoCloseable {
 
   private void begin() {
     once(upkeepThread, "recovery", () -> upkeep.probe(filler::isBusy));
+    // Not sooner, since the copies from before would pass for other processes' memory.
+    once(upkeepThread, "memory", this::followMemory);
     every(PROBE, upkeepThread, "probe", () -> upkeep.probe(filler::isBusy));
     every(PROBE, speedThread, "speed", speedCheck::step);
     every(TICK, linkThread, "watch", () -> tiers.forEach(FileTier::watchDevices));
@@ -119,6 +123,16 @@ public final class Agent implements AutoCloseable {
     every(SWEEP, upkeepThread, "sweep", upkeep::sweep);
     every(TICK, linkThread, "report", links::tick);
     every(SWEEP, lookupThread, "dial", this::dial);
+  }
+
+  private void followMemory() {
+    FileTier dram = tiers.get(0);
+    if (dram.isConfigured() && SiteKeys.DRAM_ELASTIC.in(site.get()) == SiteKeys.Switch.ON) {
+      ElasticDram elastic = new ElasticDram(dram, site.get());
+      meters.watch(elastic);
+      every(MEMORY_LOOK, memoryThread, "memory", elastic::look);
+      every(TICK, linkThread, "shed", new Shedder(dram, pools)::step);
+    }
   }
 
   public ReadPath reads() {
@@ -180,7 +194,7 @@ public final class Agent implements AutoCloseable {
     once(upkeepThread, "close", upkeep::close);
     long deadlineNanos = System.nanoTime() + CLOSE_WAIT.toNanos();
     List<ExecutorService> all = new ArrayList<>(filler.threads());
-    all.addAll(List.of(linkThread, upkeepThread, lookupThread, speedThread));
+    all.addAll(List.of(linkThread, upkeepThread, lookupThread, speedThread, memoryThread));
     all.addAll(unlinker.threads());
     try {
       for (ExecutorService threads : all) {

@@ -99,7 +99,8 @@ final class Filler {
     lanes.forEach(
         (tier, lane) -> {
           resize(lane.threads(), THREADS + Math.min(lane.stuck().size(), MOST_STUCK));
-          tier.setWarning(
+          tier.warn(
+              "volumes",
               volumes.isEmpty()
                   ? ""
                   : "a read of the HDFS volume %s has hung for over %d s, so its blocks are not filled; check its disk"

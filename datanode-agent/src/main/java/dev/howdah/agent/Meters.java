@@ -51,6 +51,10 @@ final class Meters {
         .register(registry);
   }
 
+  void watch(ElasticDram dram) {
+    Gauge.builder("howdah.agent.memory.spare.bytes", dram::spareBytes).register(registry);
+  }
+
   void fillFailed(Reason reason) {
     registry.counter("howdah.agent.fills.failed", "reason", label(reason)).increment();
   }

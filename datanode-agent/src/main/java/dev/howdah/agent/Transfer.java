@@ -129,7 +129,7 @@ final class Transfer {
             Math.min(fresh.runEnd(from), wanted ? Long.MAX_VALUE : meta.endOfChecksumAt(from));
         int count = passed > 0 ? 0 : (int) Math.min(batch.length, end - from);
         if (count > 0) {
-          pace.awaitTurn(count, job.source == null || !job.source.header().chunks().has(from));
+          pace.awaitTurn(count, isOnlyOnDisk(from));
           in.skipNBytes(from - readTo);
           if (in.readNBytes(batch, 0, count) < count) {
             throw new DamagedException("the replica on disk is shorter than its recorded length");
@@ -165,6 +165,12 @@ final class Transfer {
       throw new Abandoned(Reason.REASON_STALE);
     }
     job.tier.countWritten(room.device().watch(() -> header.write(file, rank)));
+  }
+
+  private boolean isOnlyOnDisk(long offset) {
+    return job.source == null
+        || job.source.isRetired()
+        || !job.source.header().chunks().has(offset);
   }
 
   private LengthInputStream openMeta() throws IOException {

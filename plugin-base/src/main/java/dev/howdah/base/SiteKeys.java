@@ -32,6 +32,12 @@ public final class SiteKeys {
       Setting.folders("howdah.tier.dram.dirs", "/dev/shm/howdah");
   public static final Setting<DramKind> DRAM_KIND =
       Setting.choice("howdah.tier.dram.kind", DramKind.AUTO);
+  public static final Setting<Switch> DRAM_ELASTIC =
+      Setting.choice("howdah.tier.dram.elastic", Switch.OFF);
+  public static final Setting<Long> DRAM_FLOOR = Setting.bytes("howdah.tier.dram.floor", "0");
+  public static final Setting<Long> MEMORY_LIMIT = Setting.bytes("howdah.memory.limit", "0");
+  public static final Setting<Integer> MEMORY_FREE_PERCENT =
+      Setting.integer("howdah.memory.free-percent", 10, 1, 90);
   public static final Setting<Long> PMEM_CAPACITY = Setting.bytes("howdah.tier.pmem.capacity", "0");
   public static final Setting<List<Path>> PMEM_FOLDERS =
       Setting.folders("howdah.tier.pmem.dirs", "");
@@ -61,6 +67,10 @@ public final class SiteKeys {
           DRAM_CAPACITY,
           DRAM_FOLDERS,
           DRAM_KIND,
+          DRAM_ELASTIC,
+          DRAM_FLOOR,
+          MEMORY_LIMIT,
+          MEMORY_FREE_PERCENT,
           PMEM_CAPACITY,
           PMEM_FOLDERS,
           SSD_CAPACITY,

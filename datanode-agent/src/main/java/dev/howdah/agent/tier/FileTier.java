@@ -1,5 +1,6 @@
 package dev.howdah.agent.tier;
 
+import com.google.common.collect.Streams;
 import dev.howdah.agent.format.CopyHeader;
 import dev.howdah.agent.format.Rank;
 import dev.howdah.agent.format.ReplicaVersion;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -56,8 +58,14 @@ public final class FileTier {
   private final Map<String, AtomicLong> pinnedByPool = new ConcurrentHashMap<>();
   private final AtomicLong usedBytes = new AtomicLong();
   private final Map<String, AtomicLong> usedByPool = new ConcurrentHashMap<>();
-  private volatile long capacityBytes;
-  private volatile String warning = "";
+  private final Map<String, String> warningsByTopic = new ConcurrentSkipListMap<>();
+
+  /** As far as the file systems have room. */
+  private volatile long storableBytes;
+
+  /** As far as the node's memory has room. */
+  private volatile long allowedBytes = Long.MAX_VALUE;
+
   private volatile int pools = 1;
   private volatile long bytesPerSecond;
   private volatile long diskBytesPerSecond;
@@ -68,7 +76,7 @@ public final class FileTier {
     this.rules = rules;
     this.kind = kind;
     this.configuredBytes = capacityBytes;
-    this.capacityBytes = capacityBytes;
+    storableBytes = capacityBytes;
     this.folders = folders;
     this.faults = faults;
     recoveries =
@@ -122,11 +130,11 @@ public final class FileTier {
         possibleBytes += Math.min(freeBytes, 1L << 56) - Folder.HEADROOM_BYTES;
       }
     }
-    long before = capacityBytes;
+    long before = storableBytes;
     long mostBytes = writing ? before : configuredBytes;
-    capacityBytes = Math.max(0, Math.min(possibleBytes, mostBytes));
-    if (capacityBytes < before && before == configuredBytes && !fileSystems.isEmpty()) {
-      LOG.warn("Howdah's {} has room for only {} of its {} bytes", kind, capacityBytes, before);
+    storableBytes = Math.max(0, Math.min(possibleBytes, mostBytes));
+    if (storableBytes < before && before == configuredBytes && !fileSystems.isEmpty()) {
+      LOG.warn("Howdah's {} has room for only {} of its {} bytes", kind, storableBytes, before);
     }
   }
 
@@ -160,9 +168,16 @@ public final class FileTier {
     folders.forEach(folder -> folder.device.look());
   }
 
-  /** Says what keeps some fills from it, apart from its folders; empty if nothing does. */
-  public void setWarning(String why) {
-    warning = why;
+  /**
+   * Says what is wrong apart from its folders, in place of the topic's last; empty if nothing is.
+   */
+  public void warn(String topic, String why) {
+    warningsByTopic.put(topic, why);
+  }
+
+  /** Holds the capacity to this, or to what its pins take if that is more. It evicts nothing. */
+  public void allow(long bytes) {
+    allowedBytes = Math.max(bytes, pinnedBytes());
   }
 
   public void divideAmong(int poolCount) {
@@ -176,11 +191,11 @@ public final class FileTier {
 
   /** A pool's part of what the tier can hold now. */
   public long shareBytes() {
-    return capacityBytes / pools;
+    return capacityBytes() / pools;
   }
 
   public long capacityBytes() {
-    return capacityBytes;
+    return Math.min(storableBytes, allowedBytes);
   }
 
   public long usedBytes() {
@@ -189,7 +204,7 @@ public final class FileTier {
 
   /** What is left of a pool's part; negative if it holds more. */
   public long freeBytes(String pool) {
-    return Math.min(capacityBytes - usedBytes.get(), shareBytes() - usedBy(pool).get());
+    return Math.min(capacityBytes() - usedBytes.get(), shareBytes() - usedBy(pool).get());
   }
 
   public AtomicLong pinnedBy(String pool) {
@@ -281,9 +296,10 @@ public final class FileTier {
   private String problems() {
     return folders.isEmpty()
         ? "it has no folder of its own; name one in the site file"
-        : Stream.concat(
-                Stream.of(rules.problem(), rules.budget().problem(), warning),
-                folders.stream().map(Folder::problem))
+        : Streams.concat(
+                Stream.of(rules.problem(), rules.budget().problem()),
+                folders.stream().map(Folder::problem),
+                warningsByTopic.values().stream())
             .filter(problem -> !problem.isEmpty())
             .collect(Collectors.joining(". "));
   }

@@ -1,0 +1,60 @@
+package dev.howdah.agent;
+
+import dev.howdah.agent.memory.Elasticity;
+import dev.howdah.agent.memory.Limit;
+import dev.howdah.agent.memory.Limits;
+import dev.howdah.agent.tier.FileTier;
+import dev.howdah.base.SiteKeys;
+import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
+
+/**
+ * Keeps the DRAM tier's capacity in step with the node's memory. The coordinator hears of each
+ * change and chooses what leaves; {@link Shedder} sees to it that something does. For one thread.
+ */
+final class ElasticDram {
+  private final FileTier dram;
+  private final Limits limits;
+  private final Elasticity elasticity;
+  private volatile long spareBytes;
+  private boolean everRead;
+
+  ElasticDram(FileTier dram, Configuration site) {
+    this.dram = dram;
+    limits = new Limits(SiteKeys.MEMORY_LIMIT.in(site));
+    elasticity =
+        new Elasticity(
+            SiteKeys.DRAM_FLOOR.in(site),
+            SiteKeys.DRAM_CAPACITY.in(site),
+            SiteKeys.MEMORY_FREE_PERCENT.in(site));
+  }
+
+  /** As of the last look. Any thread may ask. */
+  long spareBytes() {
+    return spareBytes;
+  }
+
+  /** While the figures cannot be read the capacity stays; if they never could, at the floor. */
+  void look() throws IOException {
+    long heldBefore = dram.usedBytes();
+    Limit tightest;
+    try {
+      tightest = elasticity.tightest(limits.read());
+    } catch (IOException e) {
+      if (!everRead) {
+        dram.allow(elasticity.floorBytes());
+      }
+      dram.warn(
+          "memory",
+          "the node's memory cannot be read (%s), so the capacity is fixed; mend that, or set %s to off"
+              .formatted(e, SiteKeys.DRAM_ELASTIC.key()));
+      throw e;
+    }
+    everRead = true;
+    dram.warn("memory", "");
+    spareBytes = elasticity.spareBytes(tightest);
+    // The larger, or an unlink during the reading would pass for a loss of room.
+    long heldBytes = Math.max(heldBefore, dram.usedBytes());
+    dram.allow(elasticity.capacityAfter(tightest, heldBytes, System.nanoTime()));
+  }
+}

@@ -1,0 +1,144 @@
+package dev.howdah.agent.memory;
+
+import com.google.common.base.Splitter;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The memory limits of this process's cgroup, and of those above it that it can see. It only reads.
+ * For one thread.
+ */
+final class Cgroups {
+  /** The names of one version's files. A tmpfs's pages and locked ones are on neither file list. */
+  private enum Version {
+    ONE(List.of("memory.limit_in_bytes"), "memory.usage_in_bytes", "total_"),
+    TWO(List.of("memory.max", "memory.high"), "memory.current", "");
+
+    @SuppressWarnings("ImmutableEnumChecker") // Made by List.of.
+    final List<String> limitFiles;
+
+    final String usageFile;
+    final String statPrefix;
+
+    Version(List<String> limitFiles, String usageFile, String statPrefix) {
+      this.limitFiles = limitFiles;
+      this.usageFile = usageFile;
+      this.statPrefix = statPrefix;
+    }
+  }
+
+  private record Group(Version version, Path folder) {}
+
+  private static final Pattern MEMBERSHIP = Pattern.compile("\\d+:([^:]*):(/.*)");
+
+  /** A mount's root, its mount point, its type and its options. */
+  private static final Pattern MOUNT =
+      Pattern.compile("\\S+ \\S+ \\S+ (/\\S*) (/\\S*) .*- (cgroup2?) \\S* (\\S+)");
+
+  private static final Pattern ESCAPE = Pattern.compile("\\\\([0-7]{3})");
+
+  private final Path root;
+  private List<String> memberships = List.of();
+  private List<Group> groups = List.of();
+
+  Cgroups(Path root) {
+    this.root = root;
+  }
+
+  List<Limit> limitsBelow(long machineBytes) throws IOException {
+    Path membershipFile = root.resolve("proc/self/cgroup");
+    List<String> now = Files.exists(membershipFile) ? lines(membershipFile) : List.of();
+    if (!now.equals(memberships)) { // A process can be moved.
+      groups = locate(now);
+      memberships = now;
+    }
+    List<Limit> limits = new ArrayList<>();
+    for (Group group : groups) {
+      long limitBytes = limitOf(group);
+      if (limitBytes < machineBytes) {
+        limits.add(new Limit(limitBytes, limitBytes - unreclaimableBytes(group)));
+      }
+    }
+    return limits;
+  }
+
+  /** A group has no such files if it is the top, or if its version does not control memory. */
+  private static long limitOf(Group group) throws IOException {
+    long limitBytes = Long.MAX_VALUE;
+    for (String name : group.version().limitFiles) {
+      Path file = group.folder().resolve(name);
+      if (Files.exists(file)) {
+        limitBytes = Math.min(limitBytes, Figures.only(file));
+      }
+    }
+    return limitBytes;
+  }
+
+  private static long unreclaimableBytes(Group group) throws IOException {
+    Version version = group.version();
+    Figures stat = Figures.in(group.folder().resolve("memory.stat"));
+    return Figures.only(group.folder().resolve(version.usageFile))
+        - stat.get(version.statPrefix + "inactive_file")
+        - stat.get(version.statPrefix + "active_file");
+  }
+
+  private List<Group> locate(List<String> ofThisProcess) throws IOException {
+    List<Group> found = new ArrayList<>();
+    List<String> mounts = lines(root.resolve("proc/self/mountinfo"));
+    for (String line : ofThisProcess) {
+      Matcher membership = MEMBERSHIP.matcher(line);
+      if (membership.matches()
+          && (membership.group(1).isEmpty() || namesMemory(membership.group(1)))) {
+        Version version = membership.group(1).isEmpty() ? Version.TWO : Version.ONE;
+        found.addAll(upFrom(Path.of(membership.group(2)), version, mounts));
+      }
+    }
+    return found;
+  }
+
+  /** A container's mount may show only a branch of the hierarchy. */
+  private List<Group> upFrom(Path own, Version version, List<String> mounts) {
+    for (String line : mounts) {
+      Matcher mount = MOUNT.matcher(line);
+      if (mount.matches() && isOf(version, mount) && own.startsWith(unescaped(mount.group(1)))) {
+        Path top = root.resolve(unescaped(mount.group(2)).substring(1));
+        Path branch = Path.of(unescaped(mount.group(1)));
+        List<Group> found = new ArrayList<>();
+        for (Path folder = top.resolve(branch.relativize(own));
+            folder != null && folder.startsWith(top);
+            folder = folder.getParent()) {
+          found.add(new Group(version, folder));
+        }
+        return found;
+      }
+    }
+    return List.of();
+  }
+
+  private static boolean isOf(Version version, Matcher mount) {
+    return version == Version.TWO ? mount.group(3).equals("cgroup2") : namesMemory(mount.group(4));
+  }
+
+  private static boolean namesMemory(String commaSeparated) {
+    return Splitter.on(',').splitToList(commaSeparated).contains("memory");
+  }
+
+  private static String unescaped(String field) {
+    return ESCAPE
+        .matcher(field)
+        .replaceAll(
+            octal ->
+                Matcher.quoteReplacement(Character.toString(Integer.parseInt(octal.group(1), 8))));
+  }
+
+  /** Other mounts' names need not be UTF-8. */
+  private static List<String> lines(Path file) throws IOException {
+    return new String(Files.readAllBytes(file), StandardCharsets.UTF_8).lines().toList();
+  }
+}

@@ -1,0 +1,42 @@
+package dev.howdah.agent.memory;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.primitives.Longs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** One reading of a kernel's file that has a name and a number on each line. */
+record Figures(Path file, List<String> lines) {
+  private static final Splitter WORDS = Splitter.on(CharMatcher.whitespace()).omitEmptyStrings();
+
+  static Figures in(Path file) throws IOException {
+    return new Figures(file, Files.readAllLines(file));
+  }
+
+  /** A file of one number, or of {@code max} for no limit. */
+  static long only(Path file) throws IOException {
+    String text = Files.readString(file).trim();
+    return text.equals("max") ? Long.MAX_VALUE : number(text, file);
+  }
+
+  long get(String name) throws IOException {
+    for (String line : lines) {
+      List<String> words = line.startsWith(name) ? WORDS.splitToList(line) : List.of();
+      if (words.size() > 1 && words.get(0).equals(name)) {
+        return number(words.get(1), file);
+      }
+    }
+    throw new IOException(file + " has no line for " + name);
+  }
+
+  private static long number(String text, Path file) throws IOException {
+    Long number = Longs.tryParse(text);
+    if (number == null) {
+      throw new IOException(file + " has \"" + text + "\" where a number should be");
+    }
+    return number;
+  }
+}
