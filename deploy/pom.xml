@@ -9,6 +9,48 @@
   <artifactId>howdah-daemons</artifactId>
   <description>The two jars that ship: howdah-daemons.jar, and howdah-jobs.jar under the classifier "jobs"</description>
 
+  <dependencyManagement>
+    <dependencies>
+      <!-- The plugins compile against Hadoop's Guava for the JRE, where gRPC would bring the one for Android. -->
+      <dependency>
+        <groupId>com.google.guava</groupId>
+        <artifactId>guava</artifactId>
+        <version>33.6.0-jre</version>
+      </dependency>
+      <!-- Kept out of the jar and its SBOM: logging is the daemon's, and nothing reads annotations at run time. -->
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-api</artifactId>
+        <scope>provided</scope>
+      </dependency>
+      <dependency>
+        <groupId>com.google.android</groupId>
+        <artifactId>annotations</artifactId>
+        <scope>provided</scope>
+      </dependency>
+      <dependency>
+        <groupId>com.google.code.findbugs</groupId>
+        <artifactId>jsr305</artifactId>
+        <scope>provided</scope>
+      </dependency>
+      <dependency>
+        <groupId>com.google.errorprone</groupId>
+        <artifactId>error_prone_annotations</artifactId>
+        <scope>provided</scope>
+      </dependency>
+      <dependency>
+        <groupId>com.google.j2objc</groupId>
+        <artifactId>j2objc-annotations</artifactId>
+        <scope>provided</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>animal-sniffer-annotations</artifactId>
+        <scope>provided</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <!-- Optional, so that whoever depends on the shaded jars gets none of their unshaded parts. -->
   <dependencies>
     <dependency>
@@ -53,6 +95,17 @@
           <include>LICENSE</include>
         </includes>
       </resource>
+      <resource>
+        <directory>${project.basedir}</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>NOTICE</include>
+        </includes>
+      </resource>
+      <resource>
+        <directory>licenses</directory>
+        <targetPath>META-INF/license</targetPath>
+      </resource>
     </resources>
     <plugins>
       <plugin>
@@ -84,6 +137,9 @@
                 <exclude>META-INF/maven/**</exclude>
                 <exclude>META-INF/native-image/**</exclude>
                 <exclude>META-INF/proguard/**</exclude>
+                <!-- LICENSE, NOTICE and the folder licenses have their texts. -->
+                <exclude>META-INF/LICENSE.txt</exclude>
+                <exclude>META-INF/NOTICE.txt</exclude>
               </excludes>
             </filter>
           </filters>
@@ -98,6 +154,15 @@
               <shadedArtifactAttached>true</shadedArtifactAttached>
               <shadedClassifierName>jobs</shadedClassifierName>
               <finalName>howdah-jobs</finalName>
+              <filters combine.children="append">
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/NOTICE</exclude>
+                    <exclude>META-INF/license/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
               <artifactSet>
                 <includes>
                   <include>dev.howdah:howdah-daemons</include>
@@ -115,15 +180,6 @@
               <artifactSet>
                 <excludes>
                   <exclude>dev.howdah:howdah-job-hooks</exclude>
-                  <exclude>org.slf4j:*</exclude>
-                  <!-- Annotations, which nothing reads at run time. -->
-                  <exclude>com.google.android:annotations</exclude>
-                  <exclude>com.google.code.findbugs:jsr305</exclude>
-                  <exclude>com.google.errorprone:error_prone_annotations</exclude>
-                  <exclude>com.google.j2objc:j2objc-annotations</exclude>
-                  <exclude>org.checkerframework:*</exclude>
-                  <exclude>org.codehaus.mojo:animal-sniffer-annotations</exclude>
-                  <exclude>org.jspecify:*</exclude>
                 </excludes>
               </artifactSet>
               <relocations>
@@ -172,6 +228,10 @@
                   <shadedPattern>dev.howdah.shaded.org.jctools.</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>org.objectweb.</pattern>
+                  <shadedPattern>dev.howdah.shaded.org.objectweb.</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>picocli.</pattern>
                   <shadedPattern>dev.howdah.shaded.picocli.</shadedPattern>
                 </relocation>
@@ -195,4 +255,59 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- target/howdah-VERSION.tar.gz. With -Dquick, ask for it by -Parchive. -->
+    <profile>
+      <id>archive</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.cyclonedx</groupId>
+            <artifactId>cyclonedx-maven-plugin</artifactId>
+            <version>2.9.3</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>makeBom</goal>
+                </goals>
+                <configuration>
+                  <includeProvidedScope>false</includeProvidedScope>
+                  <outputFormat>json</outputFormat>
+                  <outputName>sbom</outputName>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.8.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>archive.xml</descriptor>
+                  </descriptors>
+                  <finalName>howdah-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

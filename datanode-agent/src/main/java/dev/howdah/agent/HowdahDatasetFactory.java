@@ -29,7 +29,8 @@ public final class HowdahDatasetFactory extends FsDatasetSpi.Factory<FsDatasetSp
   /** Decided before either dataset is made, since making one locks volumes and starts threads. */
   private static boolean canRun(Configuration site) {
     try {
-      if (Eligibility.reasonToStayOff(site).isPresent()) {
+      if (Eligibility.reasonToStayOff(site).isPresent()
+          || Eligibility.misfit(HowdahDatasetFactory.class).isPresent()) {
         return false;
       }
       HowdahDatasets.checkLinkage();

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -53,6 +54,12 @@ class ShippedJarsTest {
             .allMatch(provider -> jar.getEntry(classFile(provider)) != null);
       }
     }
+  }
+
+  @Test
+  void guavaIsOfTheFlavourThatThePluginsCompileAgainst() throws ClassNotFoundException {
+    assertThat(Supplier.class)
+        .isAssignableFrom(Class.forName("dev.howdah.shaded.com.google.common.base.Supplier"));
   }
 
   @Test

@@ -21,7 +21,9 @@ public final class HowdahNameNodePlugin implements ServicePlugin {
   @Override
   public synchronized void start(Object service) {
     HostNameNode host = new HostNameNode(service);
-    Optional<String> reason = Eligibility.reasonForNameNodeToStayOff(host.site());
+    Optional<String> reason =
+        Eligibility.reasonForNameNodeToStayOff(host.site())
+            .or(() -> Eligibility.misfit(getClass()));
     if (reason.isPresent()) {
       Api.serveOff(host, reason.get());
       return;

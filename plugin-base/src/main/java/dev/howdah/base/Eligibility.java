@@ -39,8 +39,36 @@ public final class Eligibility {
     return logged(site, reasons(site, VersionInfo.getVersion(), Keystores::ofServer));
   }
 
+  /** Returns and logs why a plugin's code does not fit the Hadoop that it has been loaded with. */
+  public static Optional<String> misfit(Class<?> plugin) {
+    return logged(quietMisfit(plugin.getName(), plugin.getClassLoader()));
+  }
+
+  /** Every reason that a daemon would have, were it started with these site files. Logs nothing. */
+  public static Optional<String> forecast(Daemon daemon, Configuration site) {
+    KeystoreLoader keystores =
+        daemon == Daemon.NAMENODE ? Keystores::ofServer : Keystores::ofClient;
+    return reasons(site, VersionInfo.getVersion(), keystores)
+        .or(() -> quietMisfit(daemon.plugin(), Eligibility.class.getClassLoader()));
+  }
+
+  private static Optional<String> quietMisfit(String plugin, ClassLoader loader) {
+    try {
+      List<String> missing = Linkage.missing(List.of(plugin), loader);
+      return missing.isEmpty()
+          ? Optional.empty()
+          : Optional.of("this build of Hadoop lacks " + String.join(", ", missing));
+    } catch (IOException | RuntimeException e) {
+      return Optional.of("its fit to this build of Hadoop cannot be checked: " + e);
+    }
+  }
+
   private static Optional<String> logged(Configuration site, Optional<String> reason) {
     SiteKeys.unknownKeys(site).forEach(LOG::warn);
+    return logged(reason);
+  }
+
+  private static Optional<String> logged(Optional<String> reason) {
     reason.ifPresent(why -> LOG.warn("Howdah is off, and this daemon runs as stock: {}", why));
     return reason;
   }

@@ -1,5 +1,6 @@
 package dev.howdah.sandbox;
 
+import dev.howdah.base.Daemon;
 import dev.howdah.base.Eligibility;
 import dev.howdah.base.SiteKeys;
 import dev.howdah.sandbox.Layout.Port;
@@ -109,9 +110,8 @@ public final class EmbeddedCluster implements Closeable {
   }
 
   private boolean hasCoordinator() {
-    return site.getTrimmedStringCollection("dfs.namenode.plugins")
-            .contains(SiteFiles.NAMENODE_PLUGIN)
-        && Eligibility.reasonToStayOff(workerSite(0)).isEmpty();
+    return Daemon.NAMENODE.hasPluginIn(site)
+        && Eligibility.forecast(Daemon.NAMENODE, workerSite(0)).isEmpty();
   }
 
   /** A 503 means not yet; any other refusal will not mend itself. */

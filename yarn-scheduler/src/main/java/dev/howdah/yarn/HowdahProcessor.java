@@ -41,7 +41,8 @@ public final class HowdahProcessor implements ApplicationMasterServiceProcessor 
     orStayOff(
         () -> {
           Installation installation = new Installation(context);
-          if (Eligibility.reasonToStayOff(installation.site()).isEmpty()) {
+          if (Eligibility.reasonToStayOff(installation.site()).isEmpty()
+              && Eligibility.misfit(getClass()).isEmpty()) {
             installation.installAllocator();
             installation.followTerm(() -> orStayOff(() -> start(installation)), this::stop);
           }
