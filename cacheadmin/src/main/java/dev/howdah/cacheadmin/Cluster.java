@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -18,6 +19,13 @@ final class Cluster implements AutoCloseable {
   }
 
   Configuration site() {
+    return site;
+  }
+
+  /** With YARN's and MapReduce's site files too, which an HDFS command does not read. */
+  Configuration wholeSite() {
+    Stream.of("yarn-default.xml", "yarn-site.xml", "mapred-default.xml", "mapred-site.xml")
+        .forEach(Configuration::addDefaultResource);
     return site;
   }
 

@@ -2,33 +2,56 @@ package dev.howdah.cacheadmin;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
+import dev.howdah.base.Daemon;
+import dev.howdah.base.Install;
+import dev.howdah.cacheadmin.Usage.Option;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
 
 /**
  * {@code -doctor}: checks an install. The active NameNode checks itself and the daemons that report
  * to it. This adds what only a client sees: the other NameNodes, and its own release.
  */
 final class DoctorVerb implements Verb {
-  private static final List<String> SEVERITIES = List.of(Finding.ERROR, Finding.WARNING, "note");
+  private static final List<String> SEVERITIES =
+      List.of(Finding.ERROR, Finding.WARNING, Finding.NOTE);
   private static final int SHOWN_HOSTS = 10;
+  private static final Option PREFLIGHT =
+      Option.flag(
+          "-preflight",
+          "Instead, check this host's site files, jars and folders before its daemons restart. It calls no daemon.");
+  private static final Option DAEMON =
+      new Option(
+          "-daemon",
+          "NAME",
+          "With -preflight: check for a namenode, datanode or resourcemanager, whatever has run here before.");
 
   @Override
   public Usage usage() {
     return Usage.of(
-        "-doctor",
-        """
+            "-doctor",
+            """
         Check the install: every NameNode, the lens, the policy's store, each daemon's
         versions and keys, each tier, and agents that are missing or silent. Each
-        finding has its remedy. The exit status is 1 if any is an error.""");
+        finding has its remedy. The exit status is 1 if any is an error.""")
+        .withOptions(PREFLIGHT, DAEMON);
   }
 
   @Override
   public int run(Arguments arguments, Console console, Cluster cluster) throws IOException {
+    Optional<Daemon> daemon = arguments.value(DAEMON, Daemon::named);
+    if (arguments.has(PREFLIGHT)) {
+      return preflight(daemon, console, cluster.wholeSite());
+    }
+    if (daemon.isPresent()) {
+      throw new Arguments.MisshapenException("-daemon needs -preflight");
+    }
     RestClient nameNode = cluster.nameNode();
     List<Finding> findings = new ArrayList<>();
     Optional<Fields> health = askForHealth(nameNode, findings);
@@ -37,10 +60,47 @@ final class DoctorVerb implements Verb {
       checkStandbys(nameNode, findings);
       checkOwnRelease(health.get(), findings);
     }
+    return report(
+        findings,
+        health.map(Fields::object).orElseGet(JsonObject::new),
+        () -> health.ifPresent(facts -> printFacts(facts, console)),
+        console);
+  }
+
+  private static int preflight(Optional<Daemon> named, Console console, Configuration site) {
+    List<Daemon> daemons =
+        named
+            .map(List::of)
+            .orElseGet(
+                () -> Stream.of(Daemon.values()).filter(each -> each.livesHere(site)).toList());
+    Install install = Install.of(site);
+    JsonArray names = new JsonArray();
+    daemons.forEach(daemon -> names.add(daemon.subcommand()));
+    JsonObject json = new JsonObject();
+    json.addProperty("howdahVersion", install.howdahVersion());
+    json.addProperty("hadoopVersion", install.hadoopVersion());
+    json.add("daemons", names);
+    return report(
+        Preflight.check(site, daemons),
+        json,
+        () -> {
+          console.fact(
+              "Howdah", install.howdahVersion() + ", on Hadoop " + install.hadoopVersion());
+          console.fact(
+              "Daemons",
+              daemons.isEmpty()
+                  ? "none found"
+                  : String.join(", ", daemons.stream().map(Daemon::subcommand).toList()));
+          console.blank();
+        },
+        console);
+  }
+
+  private static int report(
+      List<Finding> findings, JsonObject json, Runnable facts, Console console) {
     findings.sort(Comparator.comparing(finding -> SEVERITIES.indexOf(finding.severity())));
     boolean healthy = count(findings, Finding.ERROR) == 0;
 
-    JsonObject json = health.map(Fields::object).orElseGet(JsonObject::new);
     JsonArray items = new JsonArray();
     findings.forEach(finding -> items.add(finding.toJson()));
     json.addProperty("healthy", healthy);
@@ -48,7 +108,7 @@ final class DoctorVerb implements Verb {
     console.show(
         new Fields(json),
         () -> {
-          health.ifPresent(facts -> printFacts(facts, console));
+          facts.run();
           printFindings(findings, console);
         });
     return healthy ? 0 : 1;
@@ -67,9 +127,7 @@ final class DoctorVerb implements Verb {
               + " dev.howdah.namenode.HowdahNameNodePlugin, and that howdah-daemons.jar is on its"
               + " class path. Its log says why Howdah did not start.";
       e.lines()
-          .forEach(
-              line ->
-                  findings.add(new Finding(Finding.ERROR, "namenodes", line, remedy, List.of())));
+          .forEach(line -> findings.add(new Finding(Finding.ERROR, "namenodes", line, remedy)));
       return Optional.empty();
     }
   }
@@ -79,7 +137,7 @@ final class DoctorVerb implements Verb {
     String remedy =
         "Start that NameNode, with Howdah installed, or a failover to it will stop the caching.";
     for (String line : nameNode.askEach(new Route("v1/openapi.json"))) {
-      findings.add(new Finding(Finding.WARNING, "namenodes", line, remedy, List.of()));
+      findings.add(new Finding(Finding.WARNING, "namenodes", line, remedy));
     }
   }
 
@@ -92,8 +150,7 @@ final class DoctorVerb implements Verb {
               Finding.WARNING,
               "versions",
               "This command is of Howdah " + own + ", but the NameNode runs " + theirs + ".",
-              "Put the NameNode's howdah-daemons.jar on this host.",
-              List.of()));
+              "Put the NameNode's howdah-daemons.jar on this host."));
     }
   }
 

@@ -13,6 +13,12 @@ import java.util.List;
 record Finding(String severity, String check, String message, String remedy, List<String> hosts) {
   static final String ERROR = "error";
   static final String WARNING = "warning";
+  static final String NOTE = "note";
+
+  /** One that names no host. */
+  Finding(String severity, String check, String message, String remedy) {
+    this(severity, check, message, remedy, List.of());
+  }
 
   static Finding of(Fields finding) {
     return new Finding(

@@ -40,7 +40,8 @@ public final class HowdahCacheAdmin extends CacheAdmin {
           new SizingVerb(),
           new ReplayVerb(),
           new MeasureAffinityVerb(),
-          new DoctorVerb());
+          new DoctorVerb(),
+          new PurgeVerb());
   private static final List<String> STOCK_VERBS =
       List.of(
           "-addDirective",

@@ -63,7 +63,7 @@ class ArchitectureTest {
         .whereLayer("replay")
         .mayOnlyAccessLayers("policy")
         .whereLayer("cacheadmin")
-        .mayOnlyAccessLayers("policy", "replay")
+        .mayOnlyAccessLayers("policy", "plugin-base", "replay")
         .whereLayer("datanode-agent")
         .mayOnlyAccessLayers(shared)
         .whereLayer("namenode-ext")

@@ -34,7 +34,6 @@ import java.util.OptionalLong;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -154,11 +153,7 @@ final class Extension implements AutoCloseable {
   }
 
   private static Store openStore(HostNameNode host) throws IOException {
-    Optional<String> quorum =
-        Stream.of(SiteKeys.ZOOKEEPER_QUORUM.key(), "ha.zookeeper.quorum", "hadoop.zk.address")
-            .map(key -> host.site().get(key, "").replaceAll("\\s", ""))
-            .filter(value -> !value.isEmpty())
-            .findFirst();
+    Optional<String> quorum = ZooKeeperStore.quorumIn(host.site());
     if (quorum.isPresent()) {
       return new ZooKeeperStore(quorum.get(), host.clusterId(), host.site());
     }

@@ -37,7 +37,7 @@ record Host(String memory, String mounts) {
     if (freeBytes > 0 && dramBytes > freeBytes) {
       problems.add(
           SiteKeys.DRAM_CAPACITY.key()
-              + " is more than the memory that was free when the DataNode started; lower it, or"
+              + " is more than the memory that was free when it was checked; lower it, or"
               + " leave less to YARN.");
     }
     if (SiteKeys.DRAM_KIND.in(site) != SiteKeys.DramKind.LOCKED) {

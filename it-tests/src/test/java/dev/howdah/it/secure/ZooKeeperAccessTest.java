@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.howdah.base.Remains;
+import dev.howdah.namenode.store.StoreRemains;
 import dev.howdah.namenode.store.ZooKeeperAccess;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -115,6 +117,27 @@ class ZooKeeperAccessTest {
     readable.addAll(ZooDefs.Ids.READ_ACL_UNSAFE);
     alice.create(folder, DATA, readable, CreateMode.PERSISTENT);
     assertThatThrownBy(connect("nn/localhost")::ready).hasMessageContaining("own the folder");
+  }
+
+  @Test
+  void purgeLogsInAsTheNameNodeAndRemovesAClosedFolder(@TempDir Path metadata) throws Exception {
+    folder = "/howdah/CID-1";
+    connect("nn/localhost").ready().create().forPath(folder + "/policy");
+    UserGroupInformation.reset();
+    UserGroupInformation.setConfiguration(site);
+    Files.writeString(
+        Files.createDirectory(metadata.resolve("current")).resolve("VERSION"), "clusterID=CID-1");
+    site.set("dfs.nameservices", "main");
+    site.set("dfs.ha.namenodes.main", "one,two");
+    site.set("dfs.ha.namenode.id", "one");
+    site.set("dfs.namenode.name.dir.main.one", metadata.toUri().toString());
+    site.set("ha.zookeeper.quorum", realm.quorum());
+
+    List<Remains.Place> places = new StoreRemains().find(site);
+    assertThat(places).extracting(Remains.Place::items).containsExactly(2);
+    places.get(0).removal().run();
+
+    assertThat(alice.exists("/howdah", false)).isNull();
   }
 
   @Test

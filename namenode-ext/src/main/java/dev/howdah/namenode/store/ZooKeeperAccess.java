@@ -36,7 +36,7 @@ import org.slf4j.LoggerFactory;
 public final class ZooKeeperAccess implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(ZooKeeperAccess.class);
   private static final Duration LOGIN_PAUSE = Duration.ofSeconds(5);
-  private static final String ANCHOR = "anchor";
+  static final String ANCHOR = "anchor";
 
   private final String folder;
   private final ZooKeeperRights rights;
@@ -92,12 +92,17 @@ public final class ZooKeeperAccess implements AutoCloseable {
 
   /** Returns only if the client is connected and the folder may be trusted. */
   public void awaitReady(CuratorFramework client, int millis) throws Exception {
+    awaitConnected(client, millis);
+    if (!rights.isOpen()) {
+      seal(client);
+    }
+  }
+
+  /** Unlike {@link #awaitReady}, this writes nothing. */
+  void awaitConnected(CuratorFramework client, int millis) throws Exception {
     logInAgainIfRefused(client);
     if (!client.blockUntilConnected(millis, TimeUnit.MILLISECONDS)) {
       throw new KeeperException.ConnectionLossException();
-    }
-    if (!rights.isOpen()) {
-      seal(client);
     }
   }
 

@@ -2,10 +2,13 @@ package dev.howdah.namenode.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.howdah.base.SiteKeys;
 import java.io.IOException;
 import java.net.URLEncoder;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.retry.RetryNTimes;
 import org.apache.hadoop.conf.Configuration;
@@ -16,6 +19,10 @@ import org.apache.zookeeper.data.Stat;
 public final class ZooKeeperStore implements Store {
   private static final int CONNECT_MILLIS = 3_000;
   private static final int SESSION_MILLIS = 10_000;
+  private static final String PARENT = "/howdah";
+
+  /** A command has one try, in a JVM that has just started. */
+  private static final int COMMAND_CONNECT_MILLIS = 20_000;
 
   private final String quorum;
   private final String folder;
@@ -24,7 +31,7 @@ public final class ZooKeeperStore implements Store {
 
   public ZooKeeperStore(String quorum, String clusterId, Configuration site) throws IOException {
     this.quorum = quorum;
-    folder = "/howdah/" + URLEncoder.encode(clusterId, UTF_8);
+    folder = PARENT + "/" + URLEncoder.encode(clusterId, UTF_8);
     access = new ZooKeeperAccess(site, folder);
     client =
         access
@@ -36,6 +43,14 @@ public final class ZooKeeperStore implements Store {
             .retryPolicy(new RetryNTimes(0, 0))
             .build();
     client.start();
+  }
+
+  /** Howdah's own quorum, or else the one that Hadoop has. */
+  public static Optional<String> quorumIn(Configuration site) {
+    return Stream.of(SiteKeys.ZOOKEEPER_QUORUM.key(), "ha.zookeeper.quorum", "hadoop.zk.address")
+        .map(key -> site.get(key, "").replaceAll("\\s", ""))
+        .filter(value -> !value.isEmpty())
+        .findFirst();
   }
 
   @Override
@@ -77,6 +92,37 @@ public final class ZooKeeperStore implements Store {
         });
   }
 
+  /** The znodes in the folder; empty if there is no folder. It does not make one. */
+  Optional<List<String>> names() throws IOException {
+    return explained(
+        () -> {
+          access.awaitConnected(client, COMMAND_CONNECT_MILLIS);
+          try {
+            return Optional.of(client.getChildren().forPath(folder));
+          } catch (KeeperException.NoNodeException absent) {
+            return Optional.empty();
+          }
+        });
+  }
+
+  /** Removes those znodes, and then the folder and its parent, unless they hold anything else. */
+  void erase(List<String> names) throws IOException {
+    explained(
+        () -> {
+          access.awaitConnected(client, COMMAND_CONNECT_MILLIS);
+          for (String name : names) {
+            client.delete().quietly().forPath(folder + "/" + name);
+          }
+          for (String path : List.of(folder, PARENT)) {
+            Stat stat = client.checkExists().forPath(path);
+            if (stat != null && stat.getNumChildren() == 0) {
+              client.delete().quietly().forPath(path);
+            }
+          }
+          return names;
+        });
+  }
+
   @Override
   public void close() {
     client.close();
@@ -89,8 +135,15 @@ public final class ZooKeeperStore implements Store {
   }
 
   private <T> T call(Callable<T> operation) throws IOException {
+    return explained(
+        () -> {
+          access.awaitReady(client, CONNECT_MILLIS);
+          return operation.call();
+        });
+  }
+
+  private <T> T explained(Callable<T> operation) throws IOException {
     try {
-      access.awaitReady(client, CONNECT_MILLIS);
       return operation.call();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
