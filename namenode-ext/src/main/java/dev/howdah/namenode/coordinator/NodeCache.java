@@ -177,10 +177,11 @@ final class NodeCache implements TierView.Orders {
       return false;
     }
     planner.setPartial(copy, reported.getPartial());
+    boolean unplanned = planned == null || (holds.isPinned(blockId) && !holds.isLeased(blockId));
     holds.onConfirmed(copy, reported.getPinned(), nowMillis);
     view.add(blockId, holder);
-    // It may have been cached elsewhere while this node was away.
-    boolean duplicate = planned == null && planner.isSurplus(copy);
+    // It may have been cached elsewhere while this node was away, or been one of several pins.
+    boolean duplicate = unplanned && planner.isSurplus(copy);
     return !(duplicate && expel(blockId));
   }
 

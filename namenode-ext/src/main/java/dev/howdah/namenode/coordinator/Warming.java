@@ -62,7 +62,10 @@ public final class Warming {
 
   private void warm(Replicas block, long untilMillis, long nowMillis) {
     List<NodeCache> nodes = nodesOf(block);
-    for (NodeCache node : nodes) {
+    // Of several copies, that which is leased already, so that this hold replaces the last.
+    Comparator<NodeCache> leasedFirst =
+        Comparator.comparing(node -> !node.holds.isLeased(block.blockId()));
+    for (NodeCache node : nodes.stream().sorted(leasedFirst).toList()) {
       Copy copy = node.copyOf(block.blockId());
       if (copy != null && !copy.isPartial()) {
         node.holds.lease(copy, untilMillis, nowMillis);

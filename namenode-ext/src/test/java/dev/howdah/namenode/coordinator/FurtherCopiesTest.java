@@ -86,6 +86,46 @@ class FurtherCopiesTest {
   }
 
   @Test
+  void heirGetsTheBlocksRankUnreadAndLeavesNoneToTheNextCopy() {
+    read(0, HOT, 100);
+    read(1, HOT, 20);
+    cluster.agents.get(0).lose(HOT);
+    pass(Duration.ofSeconds(30));
+    read(1, 1, 30);
+    read(1, 2, 40);
+    assertThat(cluster.agents.get(1).blocks()).containsExactly(HOT, 2L);
+
+    read(2, 3, 8);
+    read(2, 4, 8);
+    read(2, HOT, 5);
+    assertThat(holders(HOT)).containsExactly("node1");
+  }
+
+  @Test
+  void wholeCopyStaysRatherThanAPartialFirst() {
+    Access.Builder part = access(HOT).setWantedBytes(10).setChargeBytes(10).setReadBytes(10);
+    cluster.agents.get(0).read(part);
+    for (int i = 0; i < 4; i++) {
+      cluster.settle();
+      cluster.agents.get(1).read(part);
+    }
+    cluster.settle();
+    read(1, HOT, 1);
+    assertThat(holders(HOT)).hasSize(2);
+    pass(Duration.ofHours(1));
+    assertThat(holders(HOT)).containsExactly("node1");
+  }
+
+  @Test
+  void pinsPassTheLimitAndLeaveOneCopyWhenTheirDirectiveEnds() {
+    for (boolean pinned : new boolean[] {true, false}) {
+      cluster.agents.forEach(agent -> agent.setPinned(HOT, BYTES, pinned));
+      pass(Duration.ofSeconds(1));
+      assertThat(holders(HOT)).hasSize(pinned ? 4 : 1);
+    }
+  }
+
+  @Test
   void lowerLimitAppliesAtOnce() {
     read(0, HOT, 1);
     read(1, HOT, 4);

@@ -105,6 +105,15 @@ final class BlockTable {
     return true;
   }
 
+  /** Makes a slot that has no copy as new. */
+  void clearHistory(int slot) {
+    onForget.accept(slot);
+    if (hasHistory(slot)) {
+      rows.setFloat(row(slot) + SHARE_READ, NO_HISTORY);
+      withoutHistory++;
+    }
+  }
+
   /** Returns the share of the block that all its reads add up to, at most 1. */
   float noteRead(int slot, double share, long nowMillis) {
     noteHistory(slot);

@@ -6,6 +6,7 @@ import dev.howdah.policy.ranking.Read;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -27,10 +28,17 @@ final class FurtherCopies {
 
   private static final int HALF_LIVES_IN_A_WINDOW = 3;
   private static final int SWEEPS_IN_A_HALF_LIFE = 10;
-  private static final int CELL_BITS = 14;
+  private static final int CELL_BITS = 15;
 
   /** Odd and large, so that the made-up ids lie far from those that HDFS hands out in sequence. */
   private static final long ID_STRIDE = 0x9E3779B97F4A7C15L;
+
+  /** Which copies stay when some must go. Among equals the first does. */
+  private static final Comparator<Copy> BEST_FIRST =
+      Comparator.<Copy, Boolean>comparing(copy -> !copy.isHeld())
+          .thenComparing(copy -> !copy.readable)
+          .thenComparing(copy -> copy.partial)
+          .thenComparingLong(copy -> -copy.chargeBytes);
 
   private static final class Hot {
     final Heat reads = new Heat();
@@ -45,7 +53,8 @@ final class FurtherCopies {
   private final int mostHot;
   private final LongObjectHashMap<Hot> hot = new LongObjectHashMap<>();
 
-  // Overflow, by hashed block id. A block that takes over a cell starts from nothing.
+  // Overflow, by hashed block id. Another block's overflow wears a cell down before it takes it
+  // over.
   private long[] overflowing = {};
   private Heat[] overflows = {};
 
@@ -115,6 +124,9 @@ final class FurtherCopies {
     }
     int cell = cellOf(read.blockId());
     if (overflowing[cell] != read.blockId()) {
+      if (overflows[cell].add(-read.share(), halfLifeMillis, nowMillis) > 0) {
+        return BlockTable.NONE;
+      }
       overflowing[cell] = read.blockId();
       overflows[cell].clear();
     }
@@ -144,10 +156,14 @@ final class FurtherCopies {
 
   /** Makes a further copy, if there is one, the first of a block that has lost its first. */
   void succeed(long blockId, int slot, long nowMillis) {
-    List<Copy> copies = of(blockId);
-    if (!copies.isEmpty()) {
-      placement.rankAs(copies.get(0), slot, nowMillis);
-    }
+    of(blockId).stream()
+        .min(BEST_FIRST)
+        .ifPresent(
+            heir -> {
+              int vacated = heir.slot();
+              placement.rankAs(heir, slot, nowMillis);
+              blocks.clearHistory(vacated); // The heir goes on serving those reads.
+            });
   }
 
   void sweep(long nowMillis) {
@@ -156,47 +172,43 @@ final class FurtherCopies {
     }
     nextSweepMillis = nowMillis + halfLifeMillis / SWEEPS_IN_A_HALF_LIFE;
     for (long blockId : hot.keys().toArray()) {
-      Hot block = hot.get(blockId);
-      boolean cooled = block.reads.add(0, halfLifeMillis, nowMillis) < READS_THAT_KEEP;
-      if (cooled || block.highest >= maxCopies) {
-        trim(blockId, block, cooled ? 1 : maxCopies, nowMillis);
+      boolean cooled = hot.get(blockId).reads.add(0, halfLifeMillis, nowMillis) < READS_THAT_KEEP;
+      all(blockId).stream()
+          .sorted(BEST_FIRST)
+          .skip(cooled ? 1 : maxCopies)
+          .filter(copy -> !copy.isHeld())
+          .forEach(placement::evict);
+      int slot = blocks.find(blockId);
+      if (slot != BlockTable.NONE && blocks.hasHistory(slot) && blocks.firstCopy(slot) == null) {
+        succeed(blockId, slot, nowMillis);
       }
-      if (cooled && block.highest == 0) {
+      if (cooled && of(blockId).isEmpty()) {
         hot.remove(blockId);
       }
     }
   }
 
-  private void trim(long blockId, Hot block, int keptCopies, long nowMillis) {
+  /** The first copy too. */
+  private List<Copy> all(long blockId) {
     int slot = blocks.find(blockId);
-    if (slot != BlockTable.NONE && blocks.hasHistory(slot) && blocks.firstCopy(slot) == null) {
-      succeed(blockId, slot, nowMillis);
-    }
-    int highest = Math.min(block.highest, keptCopies - 1);
-    for (int number = keptCopies; number <= block.highest; number++) {
-      Copy copy = numbered(blockId, number);
-      if (copy != null && copy.isHeld()) {
-        highest = number;
-      } else if (copy != null) {
-        placement.evict(copy);
-      }
-    }
-    block.highest = highest;
+    List<Copy> copies = slot == BlockTable.NONE ? new ArrayList<>() : blocks.copiesIn(slot);
+    copies.addAll(of(blockId));
+    return copies;
   }
 
   private int vacancy(long blockId, double reads, long nowMillis) {
-    int number = 1;
-    while (number < maxCopies && numbered(blockId, number) != null) {
-      number++;
-    }
     Hot block = hot.get(blockId);
-    if (number == maxCopies || (block == null && hot.size() >= mostHot)) {
+    if (all(blockId).size() >= maxCopies || (block == null && hot.size() >= mostHot)) {
       return BlockTable.NONE;
     }
     if (block == null) {
       block = new Hot();
       block.reads.add(reads, halfLifeMillis, nowMillis);
       hot.put(blockId, block);
+    }
+    int number = 1;
+    while (numbered(blockId, number) != null) {
+      number++;
     }
     block.highest = Math.max(block.highest, number);
     return blocks.track(idOf(blockId, number), nowMillis);
