@@ -136,15 +136,16 @@ final class AdaptiveRanking implements Ranking {
     long row = row(slot);
     int state = rows.get(row + STATE);
     int ageTicks = age(row);
-    double hits =
-        Math.sqrt(
-            recent.hitsPerTick(recentClass(state), ageTicks)
-                * lasting.hitsPerTick(lastingClass(state), ageTicks));
+    double hits = forecast(state, ageTicks);
+    double paced = Pace.hitsPerTickUntilOverdue(rows.getFloat(row + PACE), ageTicks);
+    if (paced > hits) {
+      // No more than its class offers a block just read, which may know that the loop is ending.
+      hits = Math.max(hits, Math.min(paced, forecast(state, 0)));
+    }
     if ((state & RESTORED) != 0) {
       // Its class has yet to be learned again, and it did earn its place once.
       hits *= 1 + recentReads(row, ageTicks);
     }
-    hits = Math.max(hits, Pace.leastHitsPerTick(rows.getFloat(row + PACE), ageTicks));
     hits = Math.max(hits, announcements.hitsPerTick(row + ANNOUNCED, nowTick));
     double olderFirst = 1 - 1e-12 * ageTicks;
     return worth(row) * hits * Ages.TICKS_PER_WINDOW * olderFirst;
@@ -200,6 +201,12 @@ final class AdaptiveRanking implements Ranking {
       announcements.advance(nowTick);
       stepTick = nowTick;
     }
+  }
+
+  private double forecast(int state, int ageTicks) {
+    return Math.sqrt(
+        recent.hitsPerTick(recentClass(state), ageTicks)
+            * lasting.hitsPerTick(lastingClass(state), ageTicks));
   }
 
   private void endWaits(long row, boolean read) {

@@ -7,8 +7,8 @@ package dev.howdah.policy.ranking;
  * <p>A class's tallies may come from other work than today's. If they promise quick returns to the
  * blocks of a slow loop, each block that is read evicts one that is about to be, for as long as the
  * tallies last. So a block with a steady pace is taken at its own word: as a candidate it promises
- * no more than a hit for each gap, and as a copy no less until it is overdue. Blocks of one loop
- * then never replace each other.
+ * no more than a hit for each gap, and as a copy it keeps that promise until it is overdue. Blocks
+ * of one loop then never replace each other.
  */
 final class Pace {
   /** Gaps agree if they differ by no more than this factor, and a read is overdue beyond it. */
@@ -23,7 +23,7 @@ final class Pace {
     return agrees ? (float) Math.sqrt(before * gap) : -gap;
   }
 
-  static double leastHitsPerTick(float pace, int ageTicks) {
+  static double hitsPerTickUntilOverdue(float pace, int ageTicks) {
     return pace > 0 && ageTicks <= TOLERANCE * pace ? 1 / pace : 0;
   }
 

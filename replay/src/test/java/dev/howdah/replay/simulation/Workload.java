@@ -1,11 +1,14 @@
 package dev.howdah.replay.simulation;
 
 import dev.howdah.replay.simulation.TraceWriter.Application;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.function.IntSupplier;
+import java.util.stream.IntStream;
 
 /** Synthetic workloads, with few blocks so that they are quick, and times at their real scale. */
 enum Workload {
@@ -71,6 +74,17 @@ enum Workload {
         }
         if (random.nextDouble() < 0.04) {
           trace.job(60 * minute + 20, "old" + minute, 375, 450, new Application("backfill", 0.13));
+        }
+      }
+    }
+  },
+  /** Every ten minutes a job reads the last twenty partitions, one of which is new. */
+  SLIDING_RANGE(100, 300) {
+    @Override
+    void write(TraceWriter trace, Random random) {
+      for (int run = 0; run < 80; run++) {
+        for (int at = 0; at < 20; at++) {
+          trace.job(600 * run + 10 * at, "partition" + (run + at), 20, 10, PUBLISHED.get(1));
         }
       }
     }
@@ -153,6 +167,74 @@ enum Workload {
           String file = "day" + day + "-" + random.nextInt(30);
           trace.job(86_400 * day + 30_000 + 900 * job, file, 25, 100, PUBLISHED.get(2));
         }
+      }
+    }
+  },
+  /** Twelve jobs, each with its own table and its own period, from a minute to two hours. */
+  TIMETABLE(100, 300) {
+    @Override
+    void write(TraceWriter trace, Random random) {
+      for (int table = 0; table < 12; table++) {
+        double period = 60 * Math.pow(120, table / 11.0);
+        int blocks = 10 + random.nextInt(80);
+        Application application = PUBLISHED.get(random.nextInt(PUBLISHED.size()));
+        for (double start = period * random.nextDouble(); start < 21_600; start += period) {
+          trace.job(start + random.nextInt(30), "table" + table, blocks, 25, application);
+        }
+      }
+    }
+  },
+  /** Analysts query one table a few times, seconds apart, and move on; a loop runs beside them. */
+  SESSIONS(60, 200) {
+    @Override
+    void write(TraceWriter trace, Random random) {
+      loop(trace, 0, 24, 240, 900);
+      IntSupplier tables = zipf(random, 100, 0.7);
+      for (int session = 0; session < 360; session++) {
+        String table = "table" + tables.getAsInt();
+        double second = 60 * session;
+        for (int query = random.nextInt(8); query >= 0; query--) {
+          trace.job(second, table, 12, 3, PUBLISHED.get(0));
+          second += 3 + 20 * random.nextExponential();
+        }
+      }
+    }
+  },
+  /** Each pass reads the same data in a new order, so that no block keeps a pace. */
+  SHUFFLED_PASSES(100, 300) {
+    @Override
+    void write(TraceWriter trace, Random random) {
+      List<Integer> files = new ArrayList<>(IntStream.range(0, 100).boxed().toList());
+      for (int pass = 0; pass < 40; pass++) {
+        Collections.shuffle(files, random);
+        for (int at = 0; at < files.size(); at++) {
+          trace.job(400 * pass + 4 * at, "shard" + files.get(at), 5, 4, PUBLISHED.get(1));
+        }
+      }
+    }
+  },
+  /** Each new file is read by up to six consumers, after delays from seconds to hours. */
+  FAN_OUT(100, 400) {
+    @Override
+    void write(TraceWriter trace, Random random) {
+      for (int file = 0; file < 400; file++) {
+        int blocks = 5 + random.nextInt(30);
+        for (int consumer = random.nextInt(6); consumer >= 0; consumer--) {
+          double delay = 300 * Math.exp(1.5 * random.nextGaussian());
+          trace.job(90 * file + delay, "file" + file, blocks, 20, PUBLISHED.get(consumer));
+        }
+      }
+    }
+  },
+  /** A table is scanned again and again as it grows, and is rewritten every twenty scans. */
+  GROWING_TABLE(100, 250) {
+    @Override
+    void write(TraceWriter trace, Random random) {
+      double second = 0;
+      for (int scan = 0; scan < 80; scan++) {
+        int blocks = 100 + 15 * (scan % 20);
+        trace.job(second, "version" + scan / 20, blocks, blocks, PUBLISHED.get(1));
+        second += blocks + 120 * random.nextDouble();
       }
     }
   };
