@@ -1,6 +1,5 @@
 package dev.howdah.policy.cache;
 
-import com.carrotsearch.hppc.BitMixer;
 import dev.howdah.policy.ranking.Ranking;
 import dev.howdah.policy.ranking.Read;
 import java.util.ArrayList;
@@ -14,9 +13,9 @@ import java.util.function.Supplier;
  * data.
  *
  * <p>A small cluster is followed in full, node by node. In a larger one these shadow caches see
- * only the blocks whose hashed id falls in a sample, and pool that same part of all capacity, which
- * bounds their memory and time. A read counts as a hit wherever its block is cached, so the
- * prediction takes for granted that readers are steered to it.
+ * only the blocks of a {@link Sample}, and pool that same part of all capacity, which bounds their
+ * memory and time. A read counts as a hit wherever its block is cached, so the prediction takes for
+ * granted that readers are steered to it.
  */
 public final class Sizing {
   /** Of the capacity. */
@@ -25,9 +24,8 @@ public final class Sizing {
   /** A cluster of more nodes is pooled. */
   public static final int MOST_NODES_APART = 64;
 
-  private static final int TRACKED_PER_FACTOR = 8192;
-  private static final long MOST_SAMPLED_BYTES = 256L << 30;
-  private static final long LEAST_SAMPLED_BYTES = 16L << 30;
+  private static final int TRACKED_PER_FACTOR = 4 * Sample.MOST_COPIES;
+  private static final long REVIEW_MILLIS = 60_000;
   private static final String POOL = "";
 
   /**
@@ -48,13 +46,12 @@ public final class Sizing {
   private final List<Shadow> shadows = new ArrayList<>();
   private final double[] hitBytes = new double[FACTORS.size()];
   private final double[] savedSeconds = new double[FACTORS.size()];
+  private final Sample sample = new Sample();
   private double readBytes;
   private double uncachedSeconds;
   private Map<String, Long> capacities = Map.of();
   private boolean pooled;
-
-  /** One block in 2 to this power is sampled. */
-  private int sampleBits;
+  private long reviewedMillis;
 
   public Sizing(Supplier<Ranking> rankings, List<Double> quotas) {
     this.rankings = rankings;
@@ -64,29 +61,24 @@ public final class Sizing {
   /** Says how much each node has, when that may have changed. Shadows that overflow start again. */
   public void setCapacities(Map<String, Long> bytesByNode, long nowMillis) {
     capacities = bytesByNode;
+    reviewedMillis = nowMillis;
     long totalBytes = capacityBytes();
-    int bits = sampleBits;
-    while (totalBytes >> bits > MOST_SAMPLED_BYTES) {
-      bits++;
-    }
-    if (shadows.stream()
-        .anyMatch(shadow -> shadow.copies > Math.max(1, shadow.factor) * TRACKED_PER_FACTOR / 4)) {
-      // Many small copies. A thinner sample must still have room for a fair number of whole blocks.
-      bits += totalBytes >> (bits + 1) >= LEAST_SAMPLED_BYTES ? 1 : 0;
-    }
-    boolean pool = pooled || bits > 0 || bytesByNode.size() > MOST_NODES_APART;
-    if (shadows.isEmpty() || bits != sampleBits || pool != pooled) {
-      sampleBits = bits;
+    boolean changed =
+        sample.review(totalBytes, shadows.stream().anyMatch(Shadow::isCrowded), nowMillis);
+    // Nodes that come and go at the limit must not restart the shadows each time.
+    boolean pool =
+        (pooled && !changed) || sample.bits() > 0 || bytesByNode.size() > MOST_NODES_APART;
+    if (shadows.isEmpty() || changed || pool != pooled) {
       pooled = pool;
       shadows.clear();
       FACTORS.forEach(factor -> shadows.add(new Shadow(factor)));
     }
-    Map<String, Long> sampled = pooled ? Map.of(POOL, totalBytes >> bits) : bytesByNode;
+    Map<String, Long> sampled = pooled ? Map.of(POOL, totalBytes >> sample.bits()) : bytesByNode;
     shadows.forEach(shadow -> shadow.resize(sampled, nowMillis));
   }
 
   public boolean samples(long blockId) {
-    return (BitMixer.mix64(blockId) & ((1L << sampleBits) - 1)) == 0;
+    return sample.has(blockId);
   }
 
   /**
@@ -96,7 +88,7 @@ public final class Sizing {
    */
   public void access(
       Read read, int tenant, String node, long bytes, double seconds, long nowMillis) {
-    double weight = Math.scalb(1.0, sampleBits);
+    double weight = Math.scalb(1.0, sample.bits());
     bypass(bytes, seconds);
     for (int i = 0; i < shadows.size(); i++) {
       Shadow shadow = shadows.get(i);
@@ -106,12 +98,16 @@ public final class Sizing {
         savedSeconds[i] += weight * seconds * read.affinity();
       }
     }
+    sample.noteRead(read.chargeBytes(), nowMillis);
+    if (nowMillis - reviewedMillis >= REVIEW_MILLIS) {
+      setCapacities(capacities, nowMillis);
+    }
   }
 
   /** Counts a read of a sampled block that no cache may keep. */
   public void bypass(long bytes, double seconds) {
-    readBytes += Math.scalb((double) bytes, sampleBits);
-    uncachedSeconds += Math.scalb(seconds, sampleBits);
+    readBytes += Math.scalb((double) bytes, sample.bits());
+    uncachedSeconds += Math.scalb(seconds, sample.bits());
   }
 
   public void announce(long blockId, long nowMillis) {
@@ -140,7 +136,7 @@ public final class Sizing {
   }
 
   public double sampleShare() {
-    return Math.scalb(1.0, -sampleBits);
+    return Math.scalb(1.0, -sample.bits());
   }
 
   public List<Prediction> predictions() {
@@ -168,6 +164,10 @@ public final class Sizing {
       this.factor = factor;
       planner =
           new Planner(rankings.get(), (int) (TRACKED_PER_FACTOR * Math.max(1, factor)), quotas);
+    }
+
+    boolean isCrowded() {
+      return copies > Math.max(1, factor) * Sample.MOST_COPIES;
     }
 
     void resize(Map<String, Long> bytesByNode, long nowMillis) {
