@@ -4,7 +4,6 @@ import dev.howdah.policy.Application;
 import dev.howdah.policy.Mode;
 import dev.howdah.policy.Policy;
 import dev.howdah.policy.cache.Verdict;
-import dev.howdah.policy.learning.ReadTimes;
 import dev.howdah.policy.learning.RecurringName;
 import dev.howdah.proto.Access;
 import dev.howdah.proto.Outcome;
@@ -89,10 +88,7 @@ public final class Applications {
   private void learnFrom(Run run, Outcome outcome, Recurring all) {
     // A run that was seen only in part would seem to have spent all its time on those few bytes.
     if (spell.equals(run.spell) && run.hitBytes + run.missBytes > 0) {
-      noteSample(
-          all.learn(
-              all.readTimes(),
-              all.runTimes().with(run.hitBytes, run.missBytes, outcome.getContainerMillis())));
+      noteSample(all.learnFromRun(run.hitBytes, run.missBytes, outcome.getContainerMillis()));
       boolean active = policy.mode() == Mode.ACTIVE;
       Measured measured =
           (active ? all.active : all.observe)
@@ -141,7 +137,8 @@ public final class Applications {
     return reader.affinity();
   }
 
-  public void onRead(Run reader, Access access, Verdict verdict, double savedSeconds) {
+  public void onRead(
+      Run reader, Access access, Verdict verdict, double savedSeconds, long nowMillis) {
     boolean hit = access.getTier() != Tier.TIER_NONE;
     long bytes = access.getReadBytes();
     Recurring all = reader.recurring;
@@ -162,8 +159,7 @@ public final class Applications {
           observing ? Reason.NOT_ACTIVE : Reason.of(verdict), bytes, Long::sum);
     }
     if (isTimed(access)) {
-      ReadTimes reads = all.readTimes().with(hit, bytes, access.getDurationMicros());
-      noteSample(all.learn(reads, all.runTimes()));
+      noteSample(all.learnFromRead(hit, bytes, access.getDurationMicros(), nowMillis));
     }
   }
 
@@ -237,7 +233,7 @@ public final class Applications {
     all.noteOwner(application.user());
     all.runs++;
     all.latest = run;
-    run.probesLeft = all.wantsExploring() ? ReadTimes.LEAST_READS : 0;
+    run.probesLeft = all.wantsExploring() ? Recurring.PROBES : 0;
     return remember(digits, run);
   }
 

@@ -1,5 +1,6 @@
 package dev.howdah.namenode.applications;
 
+import dev.howdah.policy.learning.ReadTimer;
 import dev.howdah.policy.learning.ReadTimes;
 import dev.howdah.policy.learning.RunTimes;
 import java.util.OptionalDouble;
@@ -9,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 final class Recurring {
   /** The value in use follows the estimate in steps, so that equal blocks go on tying. */
   private static final double STEP = 0.02;
+
+  /** The hits that an application is helped to, so that it can learn. */
+  static final int PROBES = 2 * ReadTimes.LEAST_READS;
 
   private static final int EXPLORING_RUNS = 5;
   private static final int RUNS_BETWEEN_EXPLORATIONS = 16;
@@ -28,7 +32,7 @@ final class Recurring {
   /** Null until it runs under this NameNode. */
   @Nullable Run latest;
 
-  private ReadTimes readTimes = ReadTimes.NONE;
+  private ReadTimer reads = new ReadTimer(ReadTimes.NONE);
   private RunTimes runTimes = RunTimes.NONE;
   private OptionalDouble learned = OptionalDouble.empty();
 
@@ -46,20 +50,41 @@ final class Recurring {
   }
 
   ReadTimes readTimes() {
-    return readTimes;
+    return reads.times();
   }
 
   RunTimes runTimes() {
     return runTimes;
   }
 
-  /** Returns whether the value in use has changed. Timed reads, being many, come before runs. */
-  boolean learn(ReadTimes reads, RunTimes wholeRuns) {
-    readTimes = reads;
-    runTimes = wholeRuns;
-    OptionalDouble estimate = reads.affinity();
+  /** Returns whether the value in use has changed. */
+  boolean learnFromRead(boolean hit, long bytes, long micros, long nowMillis) {
+    reads.add(hit, bytes, micros, nowMillis);
+    return revise();
+  }
+
+  /** Returns whether the value in use has changed. */
+  boolean learnFromRun(long runHitBytes, long runMissBytes, long containerMillis) {
+    runTimes = runTimes.with(runHitBytes, runMissBytes, containerMillis);
+    return revise();
+  }
+
+  /** Of each kind of times, keeps whichever has more samples: the stored, or those seen here. */
+  void restore(ReadTimes storedReads, RunTimes storedRuns) {
+    if (storedReads.hits() + storedReads.misses() > readTimes().hits() + readTimes().misses()) {
+      reads = new ReadTimer(storedReads);
+    }
+    if (storedRuns.runs() > runTimes.runs()) {
+      runTimes = storedRuns;
+    }
+    revise();
+  }
+
+  /** Timed reads, being many, come before runs. */
+  private boolean revise() {
+    OptionalDouble estimate = readTimes().affinity();
     if (estimate.isEmpty()) {
-      estimate = wholeRuns.affinity();
+      estimate = runTimes.affinity();
     }
     if (estimate.isEmpty() || Math.abs(estimate.getAsDouble() - learned.orElse(-1)) < STEP) {
       return false;
@@ -74,7 +99,7 @@ final class Recurring {
    */
   boolean wantsExploring() {
     return runs > 1
-        && readTimes.hits() < ReadTimes.LEAST_READS
+        && readTimes().hits() < ReadTimes.LEAST_READS
         && (runs <= EXPLORING_RUNS || runs % RUNS_BETWEEN_EXPLORATIONS < 2);
   }
 }

@@ -53,14 +53,7 @@ final class RecurringTable {
       recurring.noteOwner(Objects.requireNonNullElse(summary.owner(), Viewer.SEVERAL_OWNERS));
       recurring.observe = recurring.observe.orLonger(summary.observe());
       recurring.active = recurring.active.orLonger(summary.active());
-      recurring.learn(
-          summary.readTimes().hits() + summary.readTimes().misses()
-                  > recurring.readTimes().hits() + recurring.readTimes().misses()
-              ? summary.readTimes()
-              : recurring.readTimes(),
-          summary.runTimes().runs() > recurring.runTimes().runs()
-              ? summary.runTimes()
-              : recurring.runTimes());
+      recurring.restore(summary.readTimes(), summary.runTimes());
     }
   }
 

@@ -75,7 +75,7 @@ final class Accesses {
       gains.add(blockId, access.getReadBytes(), savedSeconds);
       tallies.saved(savedSeconds);
     }
-    applications.onRead(reader, access, verdict, savedSeconds);
+    applications.onRead(reader, access, verdict, savedSeconds, nowMillis);
     tallies.offer(verdict);
   }
 

@@ -105,6 +105,25 @@ class LearningTest {
   }
 
   @Test
+  void hitsAndMissesThatBeganTogetherAreStoredAsPairs(@TempDir Path folder) throws IOException {
+    run("report", 0, 0.6, true);
+    String client = cluster.submit("report");
+    long startMillis = cluster.nowMillis;
+    for (long block = BLOCKS - 10; block < BLOCKS + 10; block++) {
+      long millis = block < BLOCKS ? 4800 : 12_000; // Three times as slow as the first run.
+      cluster.nowMillis = startMillis + millis;
+      read(client, block, 1000 * millis, true);
+    }
+    assertThat(facts("report").affinity()).isCloseTo(0.6, within(0.06));
+    SummaryKeeper keeper = new SummaryKeeper(new FileStore(folder), "pool");
+    keeper.save(cluster.coordinator.applications().summaries());
+
+    cluster.startCoordinator();
+    cluster.coordinator.applications().restore(keeper.load());
+    assertThat(facts("report").affinity()).isCloseTo(0.6, within(0.06));
+  }
+
+  @Test
   void formatOneOpensWhole(@TempDir Path folder) throws IOException {
     Files.writeString(folder.resolve("howdah-applications-pool.json"), FORMAT_1);
     cluster
@@ -130,17 +149,22 @@ class LearningTest {
       double share = node.blocks().contains(block) ? 1 - affinity : 1;
       long micros = (long) (4e6 * share * Math.exp(0.1 * random.nextGaussian()));
       totalMicros += micros;
-      node.read(
-          Access.newBuilder()
-              .setBlockId(block)
-              .setBlockBytes(BLOCK_BYTES)
-              .setChargeBytes(BLOCK_BYTES)
-              .setReadBytes(BLOCK_BYTES)
-              .setShortCircuit(!timed)
-              .setDurationMicros(timed ? micros : 0)
-              .setClient(client));
-      cluster.settle();
+      cluster.nowMillis += micros / 1000;
+      read(client, block, micros, timed);
     }
     cluster.finish(totalMicros / 1000);
+  }
+
+  private void read(String client, long block, long micros, boolean timed) {
+    node.read(
+        Access.newBuilder()
+            .setBlockId(block)
+            .setBlockBytes(BLOCK_BYTES)
+            .setChargeBytes(BLOCK_BYTES)
+            .setReadBytes(BLOCK_BYTES)
+            .setShortCircuit(!timed)
+            .setDurationMicros(timed ? micros : 0)
+            .setClient(client));
+    cluster.settle();
   }
 }

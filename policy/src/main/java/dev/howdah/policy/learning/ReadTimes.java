@@ -3,34 +3,31 @@ package dev.howdah.policy.learning;
 import java.util.OptionalDouble;
 
 /**
- * Learns an affinity from how long an application's reads stay open. A task's socket pushes back,
- * so a long read lasts as long as the task takes over those bytes, and the affinity is 1 - (time
- * per byte on hits) / (time per byte on misses). Each is a geometric mean of recent reads.
+ * Gives an affinity from how long an application's reads stay open. A task's socket pushes back, so
+ * a long read lasts as long as the task takes over those bytes, and the affinity is 1 - (time per
+ * byte on hits) / (time per byte on misses). It is stored, so the names are fixed.
  *
- * @param hitLog the mean logarithm of nanoseconds for each byte, as is {@code missLog}
+ * <p>Hits and misses seldom come at the same times: a job's cached tasks run first, and its first
+ * run has only misses. Comparing all of each takes any change of load between those times for an
+ * effect of the cache. So that comparison counts for no more than one pair of reads that
+ * {@linkplain Pairs began together}.
+ *
+ * @param hitLog the typical logarithm of nanoseconds for each byte, as is {@code missLog}
+ * @param pairs how many pairs of a hit and a miss {@code pairLog} is worth
+ * @param pairLog the mean logarithm of a hit's time over that of a miss beside it
  */
-public record ReadTimes(long hits, double hitLog, long misses, double missLog) {
-  public static final ReadTimes NONE = new ReadTimes(0, 0, 0, 0);
+public record ReadTimes(
+    long hits, double hitLog, long misses, double missLog, double pairs, double pairLog) {
+  public static final ReadTimes NONE = new ReadTimes(0, 0, 0, 0, 0, 0);
 
   /** Of each kind, before there is an estimate. */
-  public static final int LEAST_READS = 20;
-
-  private static final int REMEMBERED_READS = 200;
-
-  public ReadTimes with(boolean hit, long bytes, long micros) {
-    double log = Math.log(1000.0 * Math.max(1, micros) / bytes);
-    return hit
-        ? new ReadTimes(hits + 1, blend(hitLog, log, hits), misses, missLog)
-        : new ReadTimes(hits, hitLog, misses + 1, blend(missLog, log, misses));
-  }
+  public static final int LEAST_READS = 10;
 
   public OptionalDouble affinity() {
-    return Math.min(hits, misses) < LEAST_READS
-        ? OptionalDouble.empty()
-        : OptionalDouble.of(Math.max(0, 1 - Math.exp(hitLog - missLog)));
-  }
-
-  private static double blend(double mean, double sample, long earlierSamples) {
-    return mean + (sample - mean) / (double) Math.min(earlierSamples + 1, REMEMBERED_READS);
+    if (Math.min(hits, misses) < LEAST_READS) {
+      return OptionalDouble.empty();
+    }
+    double log = (pairs * pairLog + (hitLog - missLog)) / (pairs + 1);
+    return OptionalDouble.of(Math.max(0, 1 - Math.exp(log)));
   }
 }

@@ -1,0 +1,106 @@
+package dev.howdah.policy.learning;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.function.DoubleUnaryOperator;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Simulated tasks of one block each, whose times have a known affinity and some noise. */
+final class ReadTimerTest {
+  private static final long BYTES = 128 << 20;
+  private static final double MISS_MILLIS = 4000;
+
+  private record Task(boolean hit, double millis, double endMillis) {}
+
+  private final Random random = new Random(1);
+  private ReadTimer timer = new ReadTimer(ReadTimes.NONE);
+  private double nowMillis;
+
+  @ParameterizedTest
+  @ValueSource(doubles = {0.02, 0.321, 0.638})
+  void loadThatFallsOnTheCachedTasksIsNotBlamedOnTheCache(double affinity) {
+    for (int round = 0; round < 20; round++) {
+      run(affinity, 16, 40, 100, millis -> 1 + 2 * Math.exp(-millis / 40_000));
+    }
+    ReadTimes times = timer.times();
+    assertThat(1 - Math.exp(times.hitLog() - times.missLog()))
+        .as("all hits against all misses")
+        .isLessThan(affinity - 0.15);
+    assertThat(affinity()).isCloseTo(affinity, within(0.06));
+  }
+
+  @Test
+  void tasksThatAllStartTogetherAreComparedFairly() {
+    run(0.2, 400, 200, 200, millis -> 1);
+    assertThat(timer.times().pairs()).isCloseTo(200, within(1e-6));
+    assertThat(affinity()).isCloseTo(0.2, within(0.03));
+  }
+
+  @Test
+  void pauseDuringTheOnlyUncachedRunChangesLittle() {
+    run(0.182, 8, 0, 80, millis -> millis < 2000 ? 10 : 1);
+    run(0.182, 8, 80, 0, millis -> 1);
+    assertThat(timer.times().pairs()).isZero();
+    assertThat(affinity()).isCloseTo(0.182, within(0.04));
+  }
+
+  @Test
+  void tenReadsOfEachKindAreEnough() {
+    run(0.5, 8, 0, 10, millis -> 1);
+    run(0.5, 8, 9, 0, millis -> 1);
+    assertThat(timer.times().affinity()).isEmpty();
+    run(0.5, 8, 1, 0, millis -> 1);
+    assertThat(affinity()).isCloseTo(0.5, within(0.08));
+  }
+
+  @Test
+  void goesOnFromStoredTimesAndFollowsAnApplicationThatChanges() {
+    for (int round = 0; round < 50; round++) {
+      run(0.6, 32, 16, 16, millis -> 1);
+    }
+    timer = new ReadTimer(timer.times());
+    run(0.1, 2, 1, 1, millis -> 1);
+    assertThat(timer.times().hits()).isEqualTo(801);
+    assertThat(affinity()).isCloseTo(0.6, within(0.03));
+
+    for (int round = 0; round < 80; round++) {
+      run(0.1, 32, 16, 16, millis -> 1);
+    }
+    assertThat(affinity()).isCloseTo(0.1, within(0.03));
+  }
+
+  private double affinity() {
+    return timer.times().affinity().orElseThrow();
+  }
+
+  /** The cached tasks start first. The load slows a task by the time since the run began. */
+  private void run(double affinity, int slots, int hits, int misses, DoubleUnaryOperator load) {
+    List<Task> tasks = new ArrayList<>();
+    double[] freeMillis = new double[slots];
+    for (int task = 0; task < hits + misses; task++) {
+      int slot = 0;
+      for (int other = 1; other < slots; other++) {
+        slot = freeMillis[other] < freeMillis[slot] ? other : slot;
+      }
+      double millis =
+          MISS_MILLIS
+              * (task < hits ? 1 - affinity : 1)
+              * load.applyAsDouble(freeMillis[slot])
+              * Math.exp(0.1 * random.nextGaussian());
+      freeMillis[slot] += millis;
+      tasks.add(new Task(task < hits, millis, nowMillis + freeMillis[slot]));
+    }
+    tasks.sort(Comparator.comparingDouble(Task::endMillis));
+    for (Task task : tasks) {
+      timer.add(task.hit(), BYTES, (long) (1000 * task.millis()), (long) task.endMillis());
+    }
+    nowMillis += 3_600_000;
+  }
+}
