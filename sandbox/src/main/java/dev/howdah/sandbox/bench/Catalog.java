@@ -2,6 +2,7 @@ package dev.howdah.sandbox.bench;
 
 import dev.howdah.sandbox.bench.coordinator.CoordinatorBenchmark;
 import dev.howdah.sandbox.bench.jobs.JobsBenchmark;
+import dev.howdah.sandbox.bench.mix.LearningBenchmark;
 import dev.howdah.sandbox.bench.mix.MixBenchmark;
 import dev.howdah.sandbox.bench.read.ReadBenchmark;
 import dev.howdah.sandbox.bench.tiers.TiersBenchmark;
@@ -14,21 +15,22 @@ final class Catalog {
   /** A benchmark, with the options that its JVM needs. */
   record Entry(String name, Supplier<Benchmark> benchmark, List<String> jvmOptions) {}
 
+  /** The optimizing compiler would cost more CPU than it saves. */
+  private static final List<String> MIX_OPTIONS =
+      List.of(
+          "-Xms2g",
+          "-Xmx4g",
+          "-Xmn1g",
+          "-XX:+UseSerialGC",
+          "-XX:TieredStopAtLevel=1",
+          "-XX:ReservedCodeCacheSize=128m");
+
   static final List<Entry> ENTRIES =
       List.of(
           new Entry("read", ReadBenchmark::new, List.of("-Xmx1g", "-XX:+UseParallelGC")),
           new Entry("tiers", TiersBenchmark::new, List.of("-Xmx1g", "-XX:+UseSerialGC")),
-          // The optimizing compiler would cost more CPU than it saves.
-          new Entry(
-              "mix",
-              MixBenchmark::new,
-              List.of(
-                  "-Xms2g",
-                  "-Xmx4g",
-                  "-Xmn1g",
-                  "-XX:+UseSerialGC",
-                  "-XX:TieredStopAtLevel=1",
-                  "-XX:ReservedCodeCacheSize=128m")),
+          new Entry("mix", MixBenchmark::new, MIX_OPTIONS),
+          new Entry("learning", LearningBenchmark::new, MIX_OPTIONS),
           new Entry(
               "jobs",
               JobsBenchmark::new,

@@ -27,22 +27,33 @@ final class AffinityReport {
   }
 
   void write() {
-    Table table =
-        report.table(
-            "Affinities",
-            "application",
-            "published",
-            "shown alone",
-            "learned alone",
-            "learned in the mixes: median, spread");
     double worstShown = 0;
-    double worstLearned = 0;
+    Table table = report.table("Affinities shown alone", "application", "published", "shown");
     for (Workload alone : plan.alone()) {
       Program program = alone.readers().get(0).program();
       double shown =
           trials
               .outcome(alone, Contender.CEILING)
               .savedVs(trials.outcome(alone, Contender.UNCACHED), Run::measured);
+      table.row(program.title, ratio(program.affinity), ratio(shown));
+      worstShown = Math.max(worstShown, Math.abs(shown - program.affinity));
+    }
+    report.figure("worstCalibrationError", worstShown, Target.atMost(0.02));
+    writeLearned();
+  }
+
+  /** The part that needs only the trials of {@link Contender#HALF_LEARNED}. */
+  void writeLearned() {
+    Table table =
+        report.table(
+            "Affinities learned",
+            "application",
+            "published",
+            "learned alone",
+            "learned in the mixes: median, spread");
+    double worstLearned = 0;
+    for (Workload alone : plan.alone()) {
+      Program program = alone.readers().get(0).program();
       double learned = learnedIn(alone).getOrDefault(program, Double.NaN);
       double[] inMixes =
           plan.mixes().stream()
@@ -52,13 +63,10 @@ final class AffinityReport {
       table.row(
           program.title,
           ratio(program.affinity),
-          ratio(shown),
           ratio(learned),
           inMixes.length == 0 ? "" : Samples.of(inMixes).format(3));
-      worstShown = Math.max(worstShown, Math.abs(shown - program.affinity));
       worstLearned = Math.max(worstLearned, Math.abs(learned - program.affinity));
     }
-    report.figure("worstCalibrationError", worstShown, Target.atMost(0.02));
     report.figure("worstAffinityError", worstLearned, Target.atMost(0.1));
     report.figure(
         "misorderedAffinities",
