@@ -17,6 +17,7 @@ final class ElasticDram {
   private final Limits limits;
   private final Elasticity elasticity;
   private volatile long spareBytes;
+  private long heldAtLastLookBytes;
   private boolean everRead;
 
   ElasticDram(FileTier dram, Configuration site) {
@@ -37,6 +38,10 @@ final class ElasticDram {
   /** While the figures cannot be read the capacity stays; if they never could, at the floor. */
   void look() throws IOException {
     long heldBefore = dram.usedBytes();
+    if (heldBefore < heldAtLastLookBytes) {
+      limits.noteFreed();
+    }
+    heldAtLastLookBytes = heldBefore;
     Limit tightest;
     try {
       tightest = elasticity.tightest(limits.read());

@@ -14,6 +14,10 @@ public final class Pages {
     return NativeIO.isAvailable();
   }
 
+  public static long pageBytes() {
+    return POSIX.getCacheManipulator().getOperatingSystemPageSize();
+  }
+
   /** The most that this process may lock; 0 without libhadoop. */
   public static long lockableBytes() {
     return POSIX.getCacheManipulator().verifyCanMlock()

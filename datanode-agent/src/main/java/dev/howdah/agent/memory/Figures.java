@@ -23,13 +23,29 @@ record Figures(Path file, List<String> lines) {
   }
 
   long get(String name) throws IOException {
-    for (String line : lines) {
-      List<String> words = line.startsWith(name) ? WORDS.splitToList(line) : List.of();
-      if (words.size() > 1 && words.get(0).equals(name)) {
-        return number(words.get(1), file);
-      }
+    List<String> values = valuesOf(name);
+    if (values.isEmpty()) {
+      throw new IOException(file + " has no line for " + name);
     }
-    throw new IOException(file + " has no line for " + name);
+    return number(values.get(0), file);
+  }
+
+  /** Over all the lines with that name, of which there may be none. */
+  long sum(String name) throws IOException {
+    long sum = 0;
+    for (String value : valuesOf(name)) {
+      sum += number(value, file);
+    }
+    return sum;
+  }
+
+  private List<String> valuesOf(String name) {
+    return lines.stream()
+        .filter(line -> line.contains(name))
+        .map(WORDS::splitToList)
+        .filter(words -> words.size() > 1 && words.get(0).equals(name))
+        .map(words -> words.get(1))
+        .toList();
   }
 
   private static long number(String text, Path file) throws IOException {

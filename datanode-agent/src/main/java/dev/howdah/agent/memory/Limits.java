@@ -15,6 +15,7 @@ public final class Limits {
 
   private final Path root = systemRoot;
   private final Cgroups cgroups = new Cgroups(root);
+  private final FreeLists freeLists = new FreeLists(root.resolve("proc/zoneinfo"));
   private final long configuredBytes;
 
   /**
@@ -26,11 +27,16 @@ public final class Limits {
     this.configuredBytes = configuredBytes;
   }
 
+  /** Says that the caller has freed memory, which the next reading must show. */
+  public void noteFreed() {
+    freeLists.forget();
+  }
+
   /** The machine's limit, and then any of this process's cgroups that are lower than its memory. */
   public List<Limit> read() throws IOException {
     Figures machine = Figures.in(root.resolve("proc/meminfo"));
     long totalBytes = machine.get("MemTotal:") * 1024;
-    long usedBytes = totalBytes - machine.get("MemAvailable:") * 1024;
+    long usedBytes = totalBytes - machine.get("MemAvailable:") * 1024 - freeLists.bytes();
     long allowedBytes = configuredBytes == 0 ? totalBytes : Math.min(totalBytes, configuredBytes);
     List<Limit> limits = new ArrayList<>();
     limits.add(new Limit(allowedBytes, allowedBytes - usedBytes));

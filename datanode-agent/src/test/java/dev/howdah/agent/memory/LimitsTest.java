@@ -3,6 +3,7 @@ package dev.howdah.agent.memory;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
+import dev.howdah.agent.hadoop.Pages;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
@@ -40,6 +41,28 @@ class LimitsTest {
     assertThat(new Limits(100 * GIB).read()).containsExactly(MACHINE);
     assertThat(new Limits(30 * GIB).read()).containsExactly(new Limit(30 * GIB, 6 * GIB));
     assertThat(new Limits(20 * GIB).read()).containsExactly(new Limit(20 * GIB, -4 * GIB));
+  }
+
+  @Test
+  void pagesOnEachCpusFreeListAreAvailableAsSoonAsTheyAreFreed() throws IOException {
+    String zones =
+        """
+        Node 0, zone   Normal
+          pages free     3000000
+          pagesets
+            cpu: 0
+                      count:    %d
+                      high:     36360
+            cpu: 1
+                      count: 100
+        """;
+    Limits limits = new Limits(0);
+    for (long pages : new long[] {0, 200_000}) {
+      system.write("proc/zoneinfo", zones.formatted(pages));
+      limits.noteFreed();
+      assertThat(limits.read().get(0).availableBytes())
+          .isEqualTo(MACHINE.availableBytes() + (pages + 100) * Pages.pageBytes());
+    }
   }
 
   @Test
