@@ -1,8 +1,6 @@
 package dev.howdah.sandbox.bench.jobs;
 
 import dev.howdah.sandbox.ClusterOptions;
-import dev.howdah.sandbox.RestClient;
-import dev.howdah.sandbox.SiteFiles;
 import dev.howdah.sandbox.bench.Benchmark;
 import dev.howdah.sandbox.bench.Report;
 import dev.howdah.sandbox.bench.Samples;
@@ -13,11 +11,6 @@ import dev.howdah.sandbox.bench.Turns;
 import dev.howdah.sandbox.jobs.ExampleJob;
 import dev.howdah.sandbox.jobs.SampleLog;
 import dev.howdah.sandbox.model.Hardware;
-import dev.howdah.sandbox.process.ClusterFile;
-import dev.howdah.sandbox.process.ClusterProcess;
-import dev.howdah.sandbox.process.ClusterProcess.Lifetime;
-import dev.howdah.sandbox.process.SandboxFolder;
-import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,9 +22,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.BlockLocation;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -52,18 +42,6 @@ public final class JobsBenchmark implements Benchmark {
   /** One job of one round, with the share of its input that was cached when it started. */
   private record Run(double seconds, double cachedShare) {}
 
-  /** In a process of its own, since two ResourceManagers cannot share a JVM. */
-  private record Cluster(ClusterProcess process, Configuration site) implements Closeable {
-    FileSystem fileSystem() throws IOException {
-      return FileSystem.get(site);
-    }
-
-    @Override
-    public void close() throws IOException {
-      process.remove();
-    }
-  }
-
   private final Map<ExampleJob, String> firstOutputs = new ConcurrentHashMap<>();
 
   @Override
@@ -72,6 +50,9 @@ public final class JobsBenchmark implements Benchmark {
     try (Cluster stock = start(session, false);
         Cluster howdah = start(session, true)) {
       compare(session, stock, howdah, report);
+    }
+    if (!session.quick()) {
+      Lessons.run(session, report);
     }
   }
 
@@ -125,16 +106,11 @@ public final class JobsBenchmark implements Benchmark {
             .withHowdah(howdah)
             .withSiteKey("dfs.blocksize", String.valueOf(BLOCK_BYTES));
     long pageCacheBytes = HARDWARE.pageCacheBytes() + (howdah ? 0 : TIER_BYTES);
-    SandboxFolder folder = new SandboxFolder(session.newFolder());
-    folder.claim();
-    ClusterProcess process = new ClusterProcess(folder);
-    ClusterFile addresses =
-        process.start(
-            HARDWARE.withPageCacheBytes(pageCacheBytes).applyTo(options), Lifetime.TEMPORARY);
+    Cluster cluster =
+        Cluster.start(session, HARDWARE.withPageCacheBytes(pageCacheBytes).applyTo(options));
     if (howdah) {
-      new RestClient(addresses.http()).putPolicy(ExampleJob.POLICY);
+      cluster.rest().putPolicy(ExampleJob.POLICY);
     }
-    Cluster cluster = new Cluster(process, SiteFiles.load(folder.cluster()));
     for (ExampleJob job : JOBS) {
       SampleLog.write(cluster.fileSystem(), inputOf(job), BLOCKS_PER_INPUT, job.title().hashCode());
     }
@@ -159,11 +135,7 @@ public final class JobsBenchmark implements Benchmark {
   }
 
   private Run runJob(Cluster cluster, ExampleJob job) throws IOException {
-    double cachedBlocks = 0;
-    for (BlockLocation block :
-        cluster.fileSystem().getFileBlockLocations(inputOf(job), 0, Long.MAX_VALUE)) {
-      cachedBlocks += block.getCachedHosts().length > 0 ? 1 : 0;
-    }
+    double cachedBlocks = cluster.cachedBlocks(inputOf(job));
     Path folder = new Path("/output/" + UUID.randomUUID());
     long startNanos = System.nanoTime();
     String output = job.run(cluster.site(), inputOf(job), folder);
