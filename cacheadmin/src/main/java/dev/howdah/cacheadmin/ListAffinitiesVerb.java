@@ -55,7 +55,10 @@ final class ListAffinitiesVerb implements Verb {
           Figures.decimal(application.number("affinity")),
           application.text("source"),
           Figures.decimal(application.number("learned")),
-          application.optionalText("learnedFrom").orElse(Figures.NONE),
+          application
+              .optionalText("learnedFrom")
+              .or(() -> application.optionalText("notLearnedBecause").map(why -> "(" + why + ")"))
+              .orElse(Figures.NONE),
           application.text("timedHits"),
           application.text("timedMisses"),
           application.text("timedRuns"),

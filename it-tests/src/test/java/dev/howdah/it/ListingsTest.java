@@ -52,7 +52,8 @@ class ListingsTest {
   @Test
   void byDefaultOnlySparkAndTezAreNarrowed() throws IOException {
     assertThat(listAs(SPARK)).containsExactly(1, 1, 1);
-    assertThat(listAs("tez_v:vertex_1700000000000_0002_1_00")).containsExactly(1, 1, 1);
+    assertThat(listAs("tez_appmaster_appattempt_1700000000000_0002_000001"))
+        .containsExactly(1, 1, 1);
     assertThat(listAs("mr_appmaster_appattempt_1700000000000_0003_000001")).containsOnly(3);
     assertThat(listAs("")).containsOnly(3);
   }

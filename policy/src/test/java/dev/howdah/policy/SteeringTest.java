@@ -20,6 +20,8 @@ class SteeringTest {
           """
           true  | SPARK_CLIENT_application_1700000000000_0001
           true  | SPARK_APPMASTER_application_1700000000000_0001_1
+          true  | SPARK_DRIVER_application_1700000000000_0001_1
+          true  | tez_appmaster_appattempt_1700000000000_0001_000001
           true  | tez_v:vertex_1700000000000_0001_1_00
           true  | clientIp:10.0.0.1,clientPort:4711,SPARK_CLIENT_application_1700000000000_0001
           false | ''

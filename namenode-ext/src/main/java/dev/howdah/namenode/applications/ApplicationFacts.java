@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param source {@code rule}, {@code learned} or {@code default}
  * @param learned whether or not it is in use
  * @param learnedFrom {@code reads} or {@code runs}
+ * @param notLearnedBecause the word of a {@link NotLearned}
  * @param hitBytes since the NameNode started, as are the two after it
  */
 public record ApplicationFacts(
@@ -17,6 +18,7 @@ public record ApplicationFacts(
     String source,
     @Nullable Double learned,
     @Nullable String learnedFrom,
+    @Nullable String notLearnedBecause,
     long timedHits,
     long timedMisses,
     long timedRuns,

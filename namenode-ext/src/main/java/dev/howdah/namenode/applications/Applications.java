@@ -23,7 +23,7 @@ public final class Applications {
   private static final int MAX_RUNS = 20_000;
   private static final int MAX_TEXT_LENGTH = 256;
   private static final int RUNS_STORED_AT_ONCE = 5;
-  private static final String ID_PREFIX = "application_";
+  private static final String ID_PREFIX = ApplicationIds.PREFIX;
   private static final String ATTEMPT_PREFIX = "attempt_";
   private static final String USER_PREFIX = "user ";
 
@@ -80,7 +80,7 @@ public final class Applications {
     if (message.hasOutcome() && run.outcome == null && all != null) {
       run.outcome = message.getOutcome();
       if (!message.getOutcome().getFailed()) {
-        learnFrom(run, message.getOutcome(), all);
+        learnFrom(run, NotLearned.lessIdleTime(message.getOutcome(), all), all);
       }
     }
   }
@@ -104,26 +104,24 @@ public final class Applications {
 
   /** Spark names its application only in the caller context of an open. */
   public void onOpen(long[] blockIds, String user, String callerContext) {
-    Run opener = find(digitsAfter(ID_PREFIX, callerContext + "_"));
-    if (opener == null) {
-      opener = find(digitsAfter(ATTEMPT_PREFIX, callerContext));
-    }
+    Run opener = find(ApplicationIds.digitsInContext(callerContext));
     if (opener == null) {
       opener = runs.get(USER_PREFIX + cut(user));
     }
     if (opener == null) {
       opener = remember(USER_PREFIX + cut(user), new Run(Application.ofUser(cut(user)), null));
     }
-    for (long blockId : blockIds) {
-      openers.put(blockId, opener);
-    }
+    openers.put(blockIds, opener);
   }
 
-  /** MapReduce and Tez put the task's attempt in the HDFS client's name. */
+  /**
+   * MapReduce and Tez put the task's attempt in the HDFS client's name. So does a Spark executor
+   * that has written, but with a made-up id that is no application's.
+   */
   public Run readerOf(Access access) {
     Run run = find(digitsAfter(ATTEMPT_PREFIX, access.getClient()));
     if (run == null) {
-      run = openers.of(access.getBlockId());
+      run = openers.of(access.getBlockId(), access.getClient());
     }
     return (run == null ? unknown : run).under(policy);
   }

@@ -80,7 +80,7 @@ final class Diagnosis {
     if (bytes == 0) {
       say("No read of HDFS has been traced to it.");
       remedy =
-          "If it has read HDFS, check that the mode is not disabled, and that its tasks name their application in the HDFS client's name or the caller context.";
+          "If it has read HDFS, check that the mode is not disabled, and that its tasks name their application in the HDFS client's name or the caller context. Spark needs spark.hadoop.hadoop.caller.context.enabled=true.";
       return;
     }
     double hitShare = (double) run.hitBytes / bytes;
@@ -105,7 +105,7 @@ final class Diagnosis {
 
   private void judgePlacement(double runtimeSeconds) {
     if (placement == null) {
-      say("It sent no hints, so its tasks were placed as stock YARN places them.");
+      say("It sent no hints, so its tasks were placed by the hosts that its listings named.");
       return;
     }
     say(

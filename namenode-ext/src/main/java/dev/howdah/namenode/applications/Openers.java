@@ -2,30 +2,73 @@ package dev.howdah.namenode.applications;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
 import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who last opened each block, for reads whose client name says nothing. It keeps two generations,
+ * Who opened each block lately, for reads whose client name says nothing. It keeps two generations,
  * so an entry lasts until it is old or many others have come.
+ *
+ * <p>An open has no client name and a read has no caller context, so the block is all that joins
+ * them. But an executor has one client name and one application for life. A block that only one
+ * application has opened ties the two together, which later settles blocks that several share.
  */
 final class Openers {
   private static final int GENERATION_BLOCKS = 100_000;
   private static final Duration GENERATION_TIME = Duration.ofMinutes(10);
+  private static final int MAX_OPENERS_OF_BLOCK = 4;
+  private static final int MAX_CLIENTS = 20_000;
 
-  private LongObjectHashMap<Run> recent = new LongObjectHashMap<>();
-  private LongObjectHashMap<Run> older = new LongObjectHashMap<>();
+  private final Map<String, Run> byClient = new LinkedHashMap<>(16, 0.75f, true);
+
+  /** The latest opener is first. */
+  private LongObjectHashMap<List<Run>> recent = new LongObjectHashMap<>();
+
+  private LongObjectHashMap<List<Run>> older = new LongObjectHashMap<>();
   private long turnMillis;
 
-  void put(long blockId, Run opener) {
-    if (recent.size() >= GENERATION_BLOCKS) {
-      turn();
+  void put(long[] blockIds, Run opener) {
+    // The blocks of a file mostly have the same openers, and then share one list.
+    List<Run> before = List.of();
+    List<Run> after = List.of(opener);
+    for (long blockId : blockIds) {
+      if (recent.size() >= GENERATION_BLOCKS) {
+        turn();
+      }
+      List<Run> earlier = openersOf(blockId);
+      if (!earlier.equals(before)) {
+        before = earlier;
+        after =
+            Stream.concat(Stream.of(opener), earlier.stream().filter(run -> run.outcome == null))
+                .distinct()
+                .limit(MAX_OPENERS_OF_BLOCK)
+                .toList();
+      }
+      recent.put(blockId, after);
     }
-    recent.put(blockId, opener);
   }
 
-  @Nullable Run of(long blockId) {
-    Run opener = recent.get(blockId);
-    return opener == null ? older.get(blockId) : opener;
+  /** The client's own application if that opened the block, or else the latest opener. */
+  @Nullable Run of(long blockId, String client) {
+    List<Run> openers = openersOf(blockId);
+    if (openers.isEmpty()) {
+      return null;
+    }
+    Run own = byClient.get(client);
+    if (own != null && openers.contains(own)) {
+      return own;
+    }
+    Run latest = openers.get(0);
+    if (openers.size() == 1 && latest.recurring != null && !client.isEmpty()) {
+      byClient.put(client, latest);
+      if (byClient.size() > MAX_CLIENTS) {
+        byClient.remove(byClient.keySet().iterator().next());
+      }
+    }
+    return latest;
   }
 
   void tick(long nowMillis) {
@@ -33,6 +76,11 @@ final class Openers {
       turnMillis = nowMillis;
       turn();
     }
+  }
+
+  private List<Run> openersOf(long blockId) {
+    List<Run> openers = recent.get(blockId);
+    return openers == null ? older.getOrDefault(blockId, List.of()) : openers;
   }
 
   private void turn() {

@@ -24,7 +24,7 @@ public enum Reason {
       "Run it again, or run hdfs cacheadmin -warm on its input beforehand."),
   CACHED_ELSEWHERE(
       "The blocks were cached on another node, cached in part, or still being filled.",
-      "Give the job Howdah's hook, and see that the policy has scheduling.enabled and steering.reads on."),
+      "Give the job Howdah's hook, or for Spark and Tez see that steering.listings covers it, and that the policy has scheduling.enabled and steering.reads on."),
   EVICTED(
       "It was admitted, but has no copy now: it was evicted, or its fill failed.",
       "Read it again. If this keeps happening, see hdfs cacheadmin -sizing and -doctor."),

@@ -84,6 +84,7 @@ final class RecurringTable {
         Values.word(run.source()),
         learned ? recurring.learned().getAsDouble() : null,
         learned ? signal : null,
+        learned ? null : Values.word(NotLearned.of(recurring)),
         recurring.readTimes().hits(),
         recurring.readTimes().misses(),
         recurring.runTimes().runs(),

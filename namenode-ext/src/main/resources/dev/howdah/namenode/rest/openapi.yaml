@@ -342,6 +342,7 @@ components:
         source: {$ref: "#/components/schemas/Source"}
         learned: {type: number}
         learnedFrom: {type: string, enum: [reads, runs]}
+        notLearnedBecause: {type: string, enum: [no-reads, too-few-samples, untimed-reads, session]}
         timedHits: {type: integer}
         timedMisses: {type: integer}
         timedRuns: {type: integer}

@@ -132,7 +132,8 @@ class LearningTest {
         .restore(new SummaryKeeper(new FileStore(folder), "pool").load());
     assertThat(facts("report-#"))
         .isEqualTo(
-            new ApplicationFacts("report-#", 0.5, "learned", 0.5, "reads", 30, 40, 3, 9, 0, 0, 0));
+            new ApplicationFacts(
+                "report-#", 0.5, "learned", 0.5, "reads", null, 30, 40, 3, 9, 0, 0, 0));
   }
 
   private ApplicationFacts facts(String name) {

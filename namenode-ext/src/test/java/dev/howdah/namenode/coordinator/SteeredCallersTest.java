@@ -27,7 +27,7 @@ class SteeredCallersTest {
         "SPARK_APPMASTER_" + ID + "_1_application_1700000000000_0002",
         "SPARK_CLIENT_" + ID + ",clientPort:4711",
         "tez_v:vertex_1700000000000_0007_1_00",
-        "tez_app:" + ID
+        "tez_appmaster_appattempt_1700000000000_0007_000001"
       })
   void applicationIsFoundInTheContext(String context) {
     list(context, true);
