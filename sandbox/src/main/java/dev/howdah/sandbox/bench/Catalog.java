@@ -1,6 +1,7 @@
 package dev.howdah.sandbox.bench;
 
 import dev.howdah.sandbox.bench.coordinator.CoordinatorBenchmark;
+import dev.howdah.sandbox.bench.engines.EnginesBenchmark;
 import dev.howdah.sandbox.bench.jobs.JobsBenchmark;
 import dev.howdah.sandbox.bench.mix.LearningBenchmark;
 import dev.howdah.sandbox.bench.mix.MixBenchmark;
@@ -39,6 +40,11 @@ final class Catalog {
                   "-XX:+UseSerialGC",
                   "-XX:TieredStopAtLevel=1",
                   "-XX:ReservedCodeCacheSize=128m")),
+          new Entry("engines", EnginesBenchmark::overSockets, EnginesBenchmark.JVM_OPTIONS),
+          new Entry(
+              "engines-short-circuit",
+              EnginesBenchmark::shortCircuited,
+              EnginesBenchmark.JVM_OPTIONS),
           new Entry(
               "coordinator",
               CoordinatorBenchmark::new,

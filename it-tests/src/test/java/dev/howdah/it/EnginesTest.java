@@ -1,0 +1,69 @@
+package dev.howdah.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import dev.howdah.it.Listeners.Listener;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The short form of the engines benchmark. It downloads Spark and Tez, so it must be asked for. */
+@EnabledIfSystemProperty(named = "howdah.test.engines", matches = "true")
+class EnginesTest {
+  private static final int PATIENCE_MINUTES = 20;
+
+  /** The benchmark itself fails if a result differs from stock's. */
+  @Test
+  @Timeout(value = PATIENCE_MINUTES, unit = TimeUnit.MINUTES)
+  void sparkAndTezAreSteeredAndCreditedAndStayOnLoopback(@TempDir Path folder) throws Exception {
+    Launcher launcher = new Launcher(folder, folder.resolve("sandbox"));
+    FutureTask<String> benchmark =
+        new FutureTask<>(() -> launcher.succeed("bench", "engines", "--quick", "--json"));
+    new Thread(benchmark).start();
+    Set<Listener> listeners = ConcurrentHashMap.newKeySet();
+    await()
+        .atMost(Duration.ofMinutes(PATIENCE_MINUTES))
+        .pollInterval(Duration.ofSeconds(2))
+        .ignoreExceptions() // A process may end while its sockets are being listed.
+        .until(
+            () -> {
+              listeners.addAll(Listeners.ofThisProcessTree());
+              return benchmark.isDone();
+            });
+    String report = benchmark.get();
+    System.out.println(report);
+
+    assertThat(listeners).allMatch(listener -> listener.address().isLoopbackAddress());
+    JsonObject figures =
+        JsonParser.parseString(report).getAsJsonObject().getAsJsonObject("figures");
+    for (String engine : new String[] {"spark", "tez"}) {
+      assertThat(figure(figures, engine + "NarrowedBlocks")).as(report).isPositive();
+      assertThat(figure(figures, engine + "CreditedRatio")).as(report).isGreaterThan(0.9);
+      assertThat(figure(figures, engine + "HitShare")).as(report).isGreaterThan(0.85);
+    }
+    // An engine gives up a host after 3 s, which a loaded machine can bring about. Chance is 1/3.
+    assertThat(
+            Stream.of("spark", "sparkRdd", "tez")
+                .mapToDouble(scan -> figure(figures, scan + "CacheLocalShare"))
+                .average()
+                .orElseThrow())
+        .as(report)
+        .isGreaterThan(0.5);
+  }
+
+  private static double figure(JsonObject figures, String name) {
+    assertThat(figures.keySet()).contains(name);
+    return figures.get(name).getAsDouble();
+  }
+}
