@@ -150,7 +150,7 @@ final class Links {
         case SETTINGS -> desk.steward().setMode(command.getSettings().getMode());
         case ORDERS -> desk.steward().obey(command.getOrders());
         case RESYNC -> desk.reporter().follow(this);
-        case BODY_NOT_SET -> {} // A command from a later release.
+        case INTRODUCTION, BODY_NOT_SET -> {} // A command from a later release.
       }
     }
 

@@ -72,6 +72,11 @@ public final class Principals {
         || named(DATANODE_KEY, hostOf(principal).stream().toList()).contains(principal);
   }
 
+  public boolean isDataNodeOn(String principal, String host) throws IOException {
+    return isSharedByDataNodes(principal)
+        || (isDataNode(principal) && hostOf(principal).filter(host::equalsIgnoreCase).isPresent());
+  }
+
   /** Whether the site gives all DataNodes this one principal, which then tells no host. */
   public boolean isSharedByDataNodes(String principal) throws IOException {
     return named(DATANODE_KEY, List.of()).contains(principal);

@@ -7,6 +7,9 @@ package dev.howdah.link;
 public interface Conversation<T> {
   void onMessage(T message);
 
+  /** On the listening side: {@link Peer#isReady} has become true. */
+  default void onReady() {}
+
   /** Called once, last, however the stream ended. */
   void onClosed();
 

@@ -4,8 +4,11 @@ import com.google.protobuf.MessageLite;
 import dev.howdah.base.Principals;
 import dev.howdah.proto.AgentCommand;
 import dev.howdah.proto.AgentMessage;
+import dev.howdah.proto.BorrowerMessage;
 import dev.howdah.proto.CoordinatorGrpc;
 import dev.howdah.proto.ObserverMessage;
+import dev.howdah.proto.LenderGrpc;
+import dev.howdah.proto.LenderMessage;
 import dev.howdah.proto.SchedulerCommand;
 import dev.howdah.proto.SchedulerMessage;
 import dev.howdah.proto.ViewUpdate;
@@ -31,12 +34,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps one stream open to one coordinator, for as long as it lives.
+ * Keeps one stream open to one coordinator or lender, for as long as it lives.
  *
- * <p>A conversation starts only once the coordinator has been reached and, on a Kerberized cluster,
- * has proved who it is. All its calls run on the given executor, which must have one thread.
- * Attempts are spread at random and at most five seconds apart, so a thousand agents do not return
- * at once.
+ * <p>A conversation starts only once the far end has been reached and, on a Kerberized cluster, has
+ * proved who it is. All its calls run on the given executor, which must have one thread. Attempts
+ * are spread at random and at most five seconds apart, so a thousand agents do not return at once.
  */
 public final class Dialer<I, O extends MessageLite> implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Dialer.class);
@@ -114,10 +116,23 @@ public final class Dialer<I, O extends MessageLite> implements AutoCloseable {
     return new Dialer<>(coordinator, site, CoordinatorGrpc.getObserverMethod(), executor, starter);
   }
 
+  /** Dials another DataNode as the site files say, like an agent. */
+  public static Dialer<LenderMessage, BorrowerMessage> forBorrower(
+      InetSocketAddress lender,
+      Configuration site,
+      ScheduledExecutorService executor,
+      Conversation.Starter<LenderMessage, BorrowerMessage> starter) {
+    return new Dialer<>(lender, site, LenderGrpc.getBorrowMethod(), executor, starter);
+  }
+
   @Override
   public void close() {
     channel.shutdownNow();
     opener.close();
+  }
+
+  private String farEnd() {
+    return LenderGrpc.SERVICE_NAME.equals(method.getServiceName()) ? "lender" : "coordinator";
   }
 
   /** A rejection would break off gRPC's own shutdown, and leave the connection open. */
@@ -174,7 +189,7 @@ public final class Dialer<I, O extends MessageLite> implements AutoCloseable {
     @Override
     public void onNext(I message) {
       if (!loggedInThisOutage.isEmpty()) {
-        LOG.info("Howdah hears from the coordinator at {} again", address);
+        LOG.info("Howdah hears from the {} at {} again", farEnd(), address);
       }
       loggedInThisOutage.clear();
       if (stream != null) {
@@ -197,7 +212,8 @@ public final class Dialer<I, O extends MessageLite> implements AutoCloseable {
       Status status = Status.fromThrowable(cause);
       if (loggedInThisOutage.add(status.getCode())) {
         LOG.info(
-            "Howdah has no link to the coordinator at {} ({}: {}{}), and keeps trying",
+            "Howdah has no link to the {} at {} ({}: {}{}), and keeps trying",
+            farEnd(),
             address,
             status.getCode(),
             status.getDescription(),

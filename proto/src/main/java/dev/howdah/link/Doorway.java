@@ -3,7 +3,7 @@ package dev.howdah.link;
 import com.google.protobuf.MessageLite;
 import dev.howdah.link.Connections.Connection;
 import dev.howdah.proto.Challenge;
-import dev.howdah.proto.CoordinatorGrpc;
+import dev.howdah.proto.DoorGrpc;
 import dev.howdah.proto.KnockRequest;
 import io.grpc.Context;
 import io.grpc.Metadata;
@@ -53,7 +53,7 @@ final class Doorway implements ServerCallExecutorSupplier {
 
   @Override
   public <I, O> @Nullable Executor getExecutor(ServerCall<I, O> call, Metadata headers) {
-    if (!CoordinatorGrpc.SERVICE_NAME.equals(call.getMethodDescriptor().getServiceName())) {
+    if (DoorGrpc.SERVICE_NAME.equals(call.getMethodDescriptor().getServiceName())) {
       return null;
     }
     try {

@@ -7,6 +7,7 @@ import dev.howdah.link.Connections.Connection;
 import dev.howdah.link.Refusals.Reason;
 import dev.howdah.proto.Challenge;
 import dev.howdah.proto.CoordinatorGrpc;
+import dev.howdah.proto.LenderGrpc;
 import io.grpc.Grpc;
 import io.grpc.Metadata;
 import io.grpc.ServerCall;
@@ -19,7 +20,7 @@ import java.security.cert.Certificate;
 import java.util.Objects;
 import org.apache.hadoop.security.UserGroupInformation;
 
-/** The coordinator's side of {@code door.proto}: who a caller is, and what it may open. */
+/** The listening side of {@code door.proto}: who a caller is, and what it may open. */
 final class Guard implements AutoCloseable {
   private final SecureRandom random = new SecureRandom();
   private final Admission admission;
@@ -66,6 +67,10 @@ final class Guard implements AutoCloseable {
       if (method.equals(CoordinatorGrpc.getObserverMethod().getFullMethodName())) {
         return observer(connection, caller);
       }
+      if (method.equals(LenderGrpc.getBorrowMethod().getFullMethodName())) {
+        requireDataNode(connection, caller.principal());
+        return new Pass(caller.principal(), caller.reply(), agents -> agents);
+      }
       return method.equals(CoordinatorGrpc.getAgentMethod().getFullMethodName())
           ? agent(connection, caller)
           : scheduler(connection, caller);
@@ -82,16 +87,18 @@ final class Guard implements AutoCloseable {
     stores.close();
   }
 
+  private void requireDataNode(Connection connection, String principal)
+      throws IOException, StatusException {
+    if (!principals.isDataNode(principal)) {
+      throw denied(
+          connection, principal + " is not a DataNode's principal; see " + Principals.DATANODE_KEY);
+    }
+  }
+
   private Pass agent(Connection connection, Kerberos.Accepted caller)
       throws IOException, StatusException {
     String principal = caller.principal();
-    if (!principals.isDataNode(principal)) {
-      throw denied(
-          connection,
-          principal
-              + " is not a DataNode's principal; see the NameNode's "
-              + Principals.DATANODE_KEY);
-    }
+    requireDataNode(connection, principal);
     OwnDataNode own =
         new OwnDataNode(
             principal,

@@ -6,6 +6,7 @@ import dev.howdah.base.Principals;
 import dev.howdah.proto.Challenge;
 import dev.howdah.proto.DoorGrpc;
 import dev.howdah.proto.KnockRequest;
+import dev.howdah.proto.LenderGrpc;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.ClientCall;
@@ -87,18 +88,26 @@ final class KerberosOpener implements Opener {
         Objects.requireNonNull(
             Futures.getUnchecked(
                 ClientCalls.futureUnaryCall(knock, KnockRequest.getDefaultInstance())));
-    if (!principals.isNameNode(challenge.getPrincipal(), host)) {
-      throw new IOException(
-          Refusals.printable(challenge.getPrincipal())
-              + " is not a NameNode's principal; see "
-              + Principals.NAMENODE_KEY);
-    }
+    requireServerOf(method, challenge.getPrincipal());
     Certificate server =
         Objects.requireNonNull(knock.getAttributes().get(Grpc.TRANSPORT_ATTR_SSL_SESSION))
             .getPeerCertificates()[0];
     return kerberos.offer(
         challenge.getPrincipal(),
         Kerberos.binding(challenge.getNonce().toByteArray(), server, method));
+  }
+
+  private void requireServerOf(String method, String principal) throws IOException {
+    boolean lends = method.equals(LenderGrpc.getBorrowMethod().getFullMethodName());
+    if (!(lends
+        ? principals.isDataNodeOn(principal, host)
+        : principals.isNameNode(principal, host))) {
+      throw new IOException(
+          Refusals.printable(principal)
+              + (lends
+                  ? " is not that DataNode's principal; see " + Principals.DATANODE_KEY
+                  : " is not a NameNode's principal; see " + Principals.NAMENODE_KEY));
+    }
   }
 
   /** Carries the token, and is neither ready nor heard until the reply to it has been checked. */
@@ -125,8 +134,8 @@ final class KerberosOpener implements Opener {
               } catch (IOException e) {
                 doubt =
                     Status.UNAUTHENTICATED.withDescription(
-                        "it did not prove that it is the NameNode: " + e.getMessage());
-                cancel("the coordinator's proof is wrong", null);
+                        "it did not prove who it is: " + e.getMessage());
+                cancel("the server's proof is wrong", null);
                 return;
               }
               proven = true;

@@ -13,10 +13,12 @@ public final class Limits {
   /** A silent connection is probed this often, and dropped if the probe takes as long again. */
   static final Duration KEEP_ALIVE = Duration.ofSeconds(10);
 
-  /** The coordinator reads one stream no faster than this; the sender waits, and loses nothing. */
-  static final int MESSAGES_PER_SECOND = 1_000;
+  /** A port reads one stream no faster than its rate; the sender waits, and loses nothing. */
+  record Rate(int messagesPerSecond, int bytesPerSecond) {}
 
-  static final int BYTES_PER_SECOND = 16 << 20;
+  static final Rate TO_COORDINATOR = new Rate(1_000, 16 << 20);
+
+  static final Rate TO_LENDER = new Rate(20_000, 512 << 20);
 
   /** Room for the largest ticket that Active Directory issues by default. */
   static final int HEADER_BYTES = 66 << 10;

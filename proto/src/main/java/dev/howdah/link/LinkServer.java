@@ -4,9 +4,12 @@ import com.google.protobuf.MessageLite;
 import dev.howdah.base.Principals;
 import dev.howdah.proto.AgentCommand;
 import dev.howdah.proto.AgentMessage;
+import dev.howdah.proto.BorrowerMessage;
 import dev.howdah.proto.CoordinatorGrpc;
 import dev.howdah.proto.DoorGrpc;
 import dev.howdah.proto.ObserverMessage;
+import dev.howdah.proto.LenderGrpc;
+import dev.howdah.proto.LenderMessage;
 import dev.howdah.proto.SchedulerCommand;
 import dev.howdah.proto.SchedulerMessage;
 import dev.howdah.proto.ViewUpdate;
@@ -21,15 +24,18 @@ import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.ServerCalls;
 import io.grpc.stub.StreamObserver;
 import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.apache.hadoop.conf.Configuration;
 
 /**
- * The coordinator's port.
+ * The coordinator's port, or a lender's.
  *
  * <p>All conversations run on the given executor. Since a stream's next message is not read until
  * its last has been handled, a busy executor slows the senders and its queue stays short. A caller
@@ -43,13 +49,14 @@ public final class LinkServer implements AutoCloseable {
   private static final int RESETS_IN_TEN_SECONDS = 20;
 
   private final Optional<Guard> guard;
+  private final Doorway doorway;
+  private final Limits.Rate rate;
   private final Counter pauses;
   private final ThreadPoolExecutor door = Threads.onDemand("door", DOOR_THREADS);
   private final EventLoopGroup network;
   private final Server server;
 
   /** On a Kerberized cluster, listens under TLS and as Hadoop's login user, or not at all. */
-  @SuppressWarnings("FutureReturnValueIgnored") // The sweep ends with the network's threads.
   public LinkServer(
       InetSocketAddress address,
       Admission admission,
@@ -58,6 +65,49 @@ public final class LinkServer implements AutoCloseable {
       Conversation.Starter<SchedulerMessage, SchedulerCommand> schedulers,
       Conversation.Starter<ObserverMessage, ViewUpdate> observers)
       throws IOException {
+    this(
+        address,
+        admission,
+        executor,
+        Limits.TO_COORDINATOR,
+        port ->
+            ServerServiceDefinition.builder(CoordinatorGrpc.getServiceDescriptor())
+                .addMethod(
+                    CoordinatorGrpc.getAgentMethod(),
+                    port.handler(pass -> pass.agentLimits().apply(agents)))
+                .addMethod(CoordinatorGrpc.getSchedulerMethod(), port.handler(pass -> schedulers))
+.addMethod(CoordinatorGrpc.getObserverMethod(), port.handler(pass -> observers))
+                .build());
+  }
+
+  /** A DataNode's port for other DataNodes, which it guards as the coordinator does its own. */
+  public static LinkServer forLender(
+      InetSocketAddress address,
+      Configuration site,
+      MeterRegistry meters,
+      Executor executor,
+      Conversation.Starter<BorrowerMessage, LenderMessage> borrowers)
+      throws IOException {
+    return new LinkServer(
+        address,
+        new Admission(site, uuid -> Optional.empty(), meters),
+        executor,
+        Limits.TO_LENDER,
+        port ->
+            ServerServiceDefinition.builder(LenderGrpc.getServiceDescriptor())
+                .addMethod(LenderGrpc.getBorrowMethod(), port.handler(pass -> borrowers))
+                .build());
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The sweep ends with the network's threads.
+  private LinkServer(
+      InetSocketAddress address,
+      Admission admission,
+      Executor executor,
+      Limits.Rate rate,
+      Function<LinkServer, ServerServiceDefinition> service)
+      throws IOException {
+    this.rate = rate;
     Refusals refusals = new Refusals(admission.meters());
     pauses = admission.meters().counter("howdah.link.pauses");
     guard =
@@ -67,7 +117,7 @@ public final class LinkServer implements AutoCloseable {
     Connections connections =
         new Connections(
             guard.isPresent(), () -> door.getQueue().size() > LONGEST_DOOR_QUEUE, refusals);
-    Doorway doorway = new Doorway(guard, connections, refusals, executor);
+    doorway = new Doorway(guard, connections, refusals, executor);
     network = new NioEventLoopGroup(NETWORK_THREADS, Threads.named("network"));
     try {
       server =
@@ -77,18 +127,7 @@ public final class LinkServer implements AutoCloseable {
                   ServerServiceDefinition.builder(DoorGrpc.getServiceDescriptor())
                       .addMethod(DoorGrpc.getKnockMethod(), doorway::answerKnock)
                       .build())
-              .addService(
-                  ServerServiceDefinition.builder(CoordinatorGrpc.getServiceDescriptor())
-                      .addMethod(
-                          CoordinatorGrpc.getAgentMethod(),
-                          doorway.guarding(pass -> handler(pass, pass.agentLimits().apply(agents))))
-                      .addMethod(
-                          CoordinatorGrpc.getSchedulerMethod(),
-                          doorway.guarding(pass -> handler(pass, schedulers)))
-                      .addMethod(
-                          CoordinatorGrpc.getObserverMethod(),
-                          doorway.guarding(pass -> handler(pass, observers)))
-                      .build())
+              .addService(service.apply(this))
               .build()
               .start();
     } catch (IOException | RuntimeException e) {
@@ -149,10 +188,15 @@ public final class LinkServer implements AutoCloseable {
   }
 
   private <I extends MessageLite, O extends MessageLite> ServerCallHandler<I, O> handler(
-      Pass pass, Conversation.Starter<I, O> starter) {
-    return (call, headers) ->
-        new PacedCall<>(call, network, pauses)
-            .start(pass.reply(), ServerCalls.asyncBidiStreamingCall(out -> accept(out, starter)));
+      Function<Pass, Conversation.Starter<I, O>> starter) {
+    return doorway.guarding(
+        pass ->
+            (call, headers) ->
+                new PacedCall<>(call, rate, network, pauses)
+                    .start(
+                        pass.reply(),
+                        ServerCalls.asyncBidiStreamingCall(
+                            out -> accept(out, starter.apply(pass)))));
   }
 
   private static <I, O extends MessageLite> StreamObserver<I> accept(
@@ -161,6 +205,7 @@ public final class LinkServer implements AutoCloseable {
     Stream<I, O> stream = new Stream<>(outbound);
     outbound.setOnCancelHandler(stream::finish);
     outbound.setOnCloseHandler(stream::finish);
+    outbound.setOnReadyHandler(stream::onReady);
     stream.begin(starter);
     return stream;
   }

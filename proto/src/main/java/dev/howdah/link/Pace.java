@@ -9,7 +9,10 @@ final class Pace {
   /** When what has been read would have arrived, at exactly the limit. */
   private long dueNanos;
 
-  Pace(long nowNanos) {
+  private final Limits.Rate rate;
+
+  Pace(Limits.Rate rate, long nowNanos) {
+    this.rate = rate;
     dueNanos = nowNanos - SECOND_NANOS;
   }
 
@@ -17,8 +20,8 @@ final class Pace {
   long pauseNanosAfter(int messageBytes, long nowNanos) {
     long costNanos =
         Math.max(
-            SECOND_NANOS / Limits.MESSAGES_PER_SECOND,
-            SECOND_NANOS * messageBytes / Limits.BYTES_PER_SECOND);
+            SECOND_NANOS / rate.messagesPerSecond(),
+            SECOND_NANOS * messageBytes / rate.bytesPerSecond());
     long aheadNanos = Math.max(dueNanos - nowNanos, -SECOND_NANOS) + costNanos;
     dueNanos = nowNanos + aheadNanos;
     return Math.max(0, aheadNanos);

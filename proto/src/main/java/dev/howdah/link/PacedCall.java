@@ -12,13 +12,15 @@ import java.util.concurrent.TimeUnit;
 
 /** An admitted call. It is answered at once, and read no faster than its {@link Pace}. */
 final class PacedCall<I extends MessageLite, O> extends SimpleForwardingServerCall<I, O> {
-  private final Pace pace = new Pace(System.nanoTime());
+  private final Pace pace;
   private final ScheduledExecutorService timer;
   private final Counter pauses;
   private long pauseNanos;
 
-  PacedCall(ServerCall<I, O> call, ScheduledExecutorService timer, Counter pauses) {
+  PacedCall(
+      ServerCall<I, O> call, Limits.Rate rate, ScheduledExecutorService timer, Counter pauses) {
     super(call);
+    pace = new Pace(rate, System.nanoTime());
     this.timer = timer;
     this.pauses = pauses;
   }

@@ -72,6 +72,16 @@ final class Stream<I, O extends MessageLite> implements Peer<O>, StreamObserver<
     }
   }
 
+  void onReady() {
+    if (conversation != null && !ended) {
+      try {
+        conversation.onReady();
+      } catch (Throwable e) {
+        fail(e);
+      }
+    }
+  }
+
   @Override
   public void onError(Throwable cause) {
     finish();

@@ -122,7 +122,7 @@ class LinkTest {
 
   @Test
   void senderOverTheRateIsSlowedAndLosesNothing() {
-    int count = 3 * Limits.MESSAGES_PER_SECOND;
+    int count = 3 * Limits.TO_COORDINATOR.messagesPerSecond();
     long startNanos = System.nanoTime();
     for (int i = 0; i < count; i++) {
       dialled.get(0).peer.send(AgentMessage.newBuilder().setSequence(i).build());

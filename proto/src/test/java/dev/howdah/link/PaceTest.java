@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 class PaceTest {
   private static final long SECOND = Duration.ofSeconds(1).toNanos();
 
-  private final Pace pace = new Pace(0);
+  private final Pace pace = new Pace(Limits.TO_COORDINATOR, 0);
 
   @Test
   void agentReportingAHundredThousandAccessesASecondNeverWaits() {
