@@ -62,6 +62,9 @@ final class StatusVerb implements Verb {
             tier.size("usedBytes"),
             tier.text("copies"),
             node.hitShare());
+        if (tier.has("lentBytes")) {
+          table.add(host, "lent", Figures.NONE, tier.size("lentBytes"), Figures.NONE, Figures.NONE);
+        }
         if (tier.has("problem")) {
           problems.add(
               host + " admits nothing to " + tier.text("tier") + ": " + tier.text("problem"));

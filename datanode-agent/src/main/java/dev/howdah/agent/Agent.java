@@ -1,6 +1,8 @@
 package dev.howdah.agent;
 
+import dev.howdah.agent.lending.Lender;
 import dev.howdah.agent.tier.FileTier;
+import dev.howdah.agent.tier.IdleRoom;
 import dev.howdah.agent.tier.SpeedCheck;
 import dev.howdah.agent.tier.Tiers;
 import dev.howdah.base.Coordinators;
@@ -10,11 +12,13 @@ import dev.howdah.base.Metrics;
 import dev.howdah.base.SiteKeys;
 import dev.howdah.link.Wire;
 import dev.howdah.proto.Hello;
+import dev.howdah.proto.Introduction;
 import dev.howdah.proto.Loss.Reason;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -23,6 +27,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
 /**
@@ -49,6 +54,8 @@ public final class Agent implements AutoCloseable {
   private final ScheduledExecutorService speedThread = thread("speed");
   private final ScheduledExecutorService memoryThread = thread("memory");
   private final Meters meters = new Meters(metrics.registry());
+  private final ScheduledExecutorService borrowThread = thread("borrow");
+  private final ScheduledExecutorService lendThread = thread("lend");
   private final List<FileTier> tiers;
   private final Unlinker unlinker;
   private final Pools pools;
@@ -59,6 +66,8 @@ public final class Agent implements AutoCloseable {
   private final Upkeep upkeep;
   private final CopyStreams copies;
   private final Links links;
+  private final Optional<Borrowing> borrowing;
+  private final Optional<Lending> lending;
 
   /**
    * Starts the agent; recovery and dialling go on behind the caller.
@@ -84,10 +93,20 @@ public final class Agent implements AutoCloseable {
   private Agent(Supplier<Configuration> site, Hello hello, Replicas replicas) {
     this.site = site;
     Configuration keys = site.get();
-    tiers = Tiers.of(keys, hello.getDatanodeUuid(), faults);
+    String uuid = hello.getDatanodeUuid();
+    pools = new Pools(meters);
+    borrowing =
+        SiteKeys.BORROWED_CAPACITY.in(keys) == 0
+            ? Optional.empty()
+            : Optional.of(
+                new Borrowing(
+                    keys, uuid, pools, replicas, borrowThread, metrics.registry(), faults));
+    tiers =
+        Stream.concat(
+                Tiers.of(keys, uuid, faults).stream(), borrowing.stream().map(own -> own.tier))
+            .toList();
     tiers.stream().filter(FileTier::isConfigured).forEach(meters::watch);
     unlinker = new Unlinker(tiers, () -> thread("unlink"), faults);
-    pools = new Pools(meters);
     copies = new CopyStreams(replicas, faults);
     Traffic traffic = new Traffic();
     Refusals refusals = new Refusals(SiteKeys.SHORT_CIRCUIT_REFUSALS.in(keys));
@@ -107,9 +126,24 @@ public final class Agent implements AutoCloseable {
         pool -> {
           Reporter reporter = new Reporter(pool, tiers);
           return new Links.Desk(
-              new Steward(pool, tiers, filler, unlinker, meters, reporter::note), reporter);
+              new Steward(pool, tiers, filler, unlinker, meters, reporter::note),
+              reporter,
+              this::meet);
         };
-    links = new Links(hello, pools, newDesk, linkThread, meters);
+    Lender.Means toLend =
+        new Lender.Means(
+            new IdleRoom(tiers.get(0)), unlinker::unlinkNow, faults, metrics.registry());
+    lending =
+        SiteKeys.LENDING_CAPACITY.in(keys) == 0
+            ? Optional.empty()
+            : Optional.of(new Lending(keys, pools, toLend, lendThread));
+    links =
+        new Links(
+            lending.map(own -> own.announcedIn(hello)).orElse(hello),
+            pools,
+            newDesk,
+            linkThread,
+            meters);
   }
 
   private void begin() {
@@ -123,6 +157,16 @@ public final class Agent implements AutoCloseable {
     every(SWEEP, upkeepThread, "sweep", upkeep::sweep);
     every(TICK, linkThread, "report", links::tick);
     every(SWEEP, lookupThread, "dial", this::dial);
+    lending.ifPresent(own -> every(TICK, lendThread, "lending", own.lender::tick));
+    borrowing.ifPresent(
+        own -> {
+          every(TICK, borrowThread, "borrowing", own::tick);
+          every(PROBE, speedThread, "speed", own::checkSpeeds);
+        });
+  }
+
+  private void meet(Introduction lender) {
+    borrowing.ifPresent(own -> once(borrowThread, "borrowing", () -> own.meet(lender)));
   }
 
   private void followMemory() {
@@ -192,9 +236,13 @@ public final class Agent implements AutoCloseable {
     pools.all().forEach(Pool::detach);
     once(linkThread, "close", links::close);
     once(upkeepThread, "close", upkeep::close);
+    borrowing.ifPresent(own -> once(borrowThread, "close", own.borrower::close));
+    lending.ifPresent(Lending::closePort);
+    lending.ifPresent(own -> once(lendThread, "close", own.lender::close));
     long deadlineNanos = System.nanoTime() + CLOSE_WAIT.toNanos();
     List<ExecutorService> all = new ArrayList<>(filler.threads());
     all.addAll(List.of(linkThread, upkeepThread, lookupThread, speedThread, memoryThread));
+    all.addAll(List.of(borrowThread, lendThread));
     all.addAll(unlinker.threads());
     try {
       for (ExecutorService threads : all) {

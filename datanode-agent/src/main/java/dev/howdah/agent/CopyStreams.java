@@ -98,12 +98,12 @@ final class CopyStreams {
 
     @Nullable HitStream open(Region region, Chunks held, long offset) {
       Room room = copy.room();
-      if (copy.header().isLocked() || !room.device().serves() || !room.hold()) {
+      if (copy.header().isLocked() || !room.serves() || !room.hold()) {
         return null;
       }
       FileInputStream file = null;
       try {
-        file = room.device().call(() -> new FileInputStream(room.file().toFile()));
+        file = room.device().call(() -> room.open(copy.header().data()));
         return new HitStream(file, room, region, held, offset, buffers, this);
       } catch (Throwable e) {
         IOUtils.closeStream(file);

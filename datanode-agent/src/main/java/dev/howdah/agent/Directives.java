@@ -23,7 +23,7 @@ public final class Directives {
 
   Directives(Pools pools, List<FileTier> tiers, Replicas replicas, Faults faults) {
     this.pools = pools;
-    this.tiers = tiers;
+    this.tiers = tiers.stream().filter(tier -> !tier.isBorrowed()).toList();
     this.replicas = replicas;
     this.faults = faults;
   }

@@ -3,6 +3,7 @@ package dev.howdah.agent;
 import dev.howdah.agent.FillJob.Abandoned;
 import dev.howdah.agent.format.ReplicaVersion;
 import dev.howdah.agent.tier.FileTier;
+import dev.howdah.agent.tier.StalledException;
 import dev.howdah.base.Faults;
 import dev.howdah.proto.Loss.Reason;
 import java.time.Duration;
@@ -181,6 +182,10 @@ final class Filler {
     } catch (Throwable e) {
       if (replica != null && !means.replicas().isCurrent(replica)) {
         return new FillJob.Failed(Reason.REASON_STALE);
+      }
+      Reason cancellation = job.cancellation();
+      if (cancellation != null && e instanceof StalledException) { // Its lender took the room back.
+        return new FillJob.Failed(cancellation);
       }
       faults.report("fill", job, e);
       return new FillJob.Failed(Pool.reasonFor(e));

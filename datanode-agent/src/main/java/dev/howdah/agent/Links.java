@@ -6,6 +6,7 @@ import dev.howdah.link.Peer;
 import dev.howdah.proto.AgentCommand;
 import dev.howdah.proto.AgentMessage;
 import dev.howdah.proto.Hello;
+import dev.howdah.proto.Introduction;
 import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Links {
   /** What the link thread keeps for one block pool. */
-  record Desk(Steward steward, Reporter reporter) {}
+  record Desk(Steward steward, Reporter reporter, Consumer<Introduction> borrower) {}
 
   private final Hello hello;
   private final Pools pools;
@@ -147,10 +149,11 @@ final class Links {
       }
       Desk desk = desk(named);
       switch (command.getBodyCase()) {
-        case SETTINGS -> desk.steward().setMode(command.getSettings().getMode());
+        case SETTINGS -> desk.steward().apply(command.getSettings());
         case ORDERS -> desk.steward().obey(command.getOrders());
         case RESYNC -> desk.reporter().follow(this);
-        case INTRODUCTION, BODY_NOT_SET -> {} // A command from a later release.
+        case INTRODUCTION -> desk.borrower().accept(command.getIntroduction());
+        case BODY_NOT_SET -> {} // A command from a later release.
       }
     }
 

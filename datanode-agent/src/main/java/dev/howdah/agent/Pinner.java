@@ -15,9 +15,10 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes one block pool's pins, for the link thread. A whole copy is pinned where it lies. Any other
- * block is filled into the fastest tier that its pins leave room in, at the cost of the worst
- * copies there, and one block at a time, so that the coordinator's fills keep a thread.
+ * Makes one block pool's pins, for the link thread. A whole copy is pinned where it lies, unless a
+ * lender could take it back. Any other block is filled into the fastest tier that its pins leave
+ * room in, at the cost of the worst copies there, and one block at a time, so that the
+ * coordinator's fills keep a thread.
  *
  * <p>A pin that fails is given up: the NameNode asks again for as long as it is not reported.
  */
@@ -39,7 +40,7 @@ final class Pinner {
   Pinner(Pool pool, List<FileTier> tiers, Consumer<FillJob> start, Consumer<Copy> announce) {
     this.pool = pool;
     pins = pool.pins();
-    this.tiers = tiers;
+    this.tiers = tiers.stream().filter(tier -> !tier.isBorrowed()).toList();
     this.start = start;
     this.announce = announce;
   }
@@ -96,7 +97,7 @@ final class Pinner {
 
   private void pin(long blockId, long chargeBytes) {
     Copy copy = pool.live(blockId);
-    if (copy != null && copy.header().chunks().isWhole()) {
+    if (copy != null && copy.header().chunks().isWhole() && tiers.contains(copy.room().tier())) {
       waiting.remove(blockId);
       hold(copy);
       announce.accept(copy);

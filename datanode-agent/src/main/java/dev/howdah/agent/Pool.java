@@ -37,6 +37,7 @@ final class Pool {
   private final AtomicBoolean lateCopies = new AtomicBoolean();
 
   private volatile Mode mode = Mode.MODE_OBSERVE;
+  private volatile long dramLimitBytes = Long.MAX_VALUE;
   private volatile boolean attached;
   private volatile boolean recovered;
   private volatile long detachedNanos = System.nanoTime();
@@ -86,6 +87,15 @@ final class Pool {
 
   void setMode(Mode newMode) {
     mode = newMode;
+  }
+
+  /** The policy's limit. The coordinator holds the pool's own copies to it. */
+  long dramLimitBytes() {
+    return dramLimitBytes;
+  }
+
+  void setDramLimitBytes(long bytes) {
+    dramLimitBytes = bytes;
   }
 
   /** The DataNode has loaded the pool's replicas. */

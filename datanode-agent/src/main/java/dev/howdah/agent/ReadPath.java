@@ -142,7 +142,7 @@ public final class ReadPath {
       if (copy != null && copy.header().chunks().isWhole() && isOf(block, pool, copy)) {
         if (copy.header().isLocked()) {
           source = copy.room().tier().kind();
-        } else if (copy.room().device().serves() && refusals.take(clients, System.nanoTime())) {
+        } else if (copy.room().serves() && refusals.take(clients, System.nanoTime())) {
           meters.shortCircuitRefusals.increment();
           return false;
         }

@@ -1,6 +1,7 @@
 package dev.howdah.agent;
 
 import dev.howdah.agent.tier.FileTier;
+import dev.howdah.proto.AgentSettings;
 import dev.howdah.proto.Change;
 import dev.howdah.proto.Fill;
 import dev.howdah.proto.Loss;
@@ -46,7 +47,10 @@ final class Steward {
     pinner = new Pinner(pool, tiers, this::submit, this::succeed);
   }
 
-  void setMode(Mode mode) {
+  void apply(AgentSettings settings) {
+    Mode mode = settings.getMode();
+    pool.setDramLimitBytes(
+        settings.hasDramLimitBytes() ? settings.getDramLimitBytes() : Long.MAX_VALUE);
     // A mode from a later release is one in which this agent must not act.
     pool.setMode(mode == Mode.UNRECOGNIZED ? Mode.MODE_OBSERVE : mode);
     if (mode != Mode.MODE_ACTIVE) {

@@ -115,7 +115,7 @@ final class Transfer {
       Room room, FileChannel file, CopyHeader header, Chunks fresh, MetaFile meta, Rank rank)
       throws IOException, Abandoned {
     RegionWriter checksums = new RegionWriter(file, header.checksums());
-    RegionWriter data = new RegionWriter(file, header.data());
+    RegionWriter data = new RegionWriter(room.withData(file, header.data()), header.data());
     ByteArrayOutputStream sums = new ByteArrayOutputStream();
     byte[] batch = new byte[(int) Math.min(BATCH_BYTES, replica.lengthBytes())];
     long first = fresh.has(0) ? 0 : meta.startOfChecksumAt(fresh.runEnd(0));

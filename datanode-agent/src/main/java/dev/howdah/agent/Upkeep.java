@@ -121,6 +121,7 @@ final class Upkeep {
       // In this order: a copy that is growing gets its new header before its fill ends.
       if (!pool.fills().containsKey(copy.blockId())
           && header.equals(copy.header())
+          && !copy.room().tier().isBorrowed()
           && bytes != header.fileBytes()) {
         throw new DamagedException("the copy's length has changed");
       }

@@ -45,6 +45,14 @@ public final class SiteKeys {
   public static final Setting<List<Path>> SSD_FOLDERS = Setting.folders("howdah.tier.ssd.dirs", "");
   public static final Setting<Long> SSD_DAILY_WRITES =
       Setting.bytes("howdah.tier.ssd.daily-writes", "1t");
+  public static final Setting<Long> BORROWED_CAPACITY =
+      Setting.bytes("howdah.tier.borrowed.capacity", "0");
+  public static final Setting<Integer> BORROWED_DEADLINE_MILLIS =
+      Setting.integer("howdah.tier.borrowed.deadline-millis", 100, 1, 3_000);
+  public static final Setting<Long> LENDING_CAPACITY =
+      Setting.bytes("howdah.lending.capacity", "0");
+  public static final Setting<Integer> LENDING_PORT =
+      Setting.integer("howdah.lending.port", 9831, 0, 65535);
   public static final Setting<Switch> SPEED_CHECK =
       Setting.choice("howdah.tier.speed-check", Switch.ON);
   public static final Setting<Long> FILL_RATE = Setting.bytes("howdah.tier.fill-rate", "512m");
@@ -76,6 +84,10 @@ public final class SiteKeys {
           SSD_CAPACITY,
           SSD_FOLDERS,
           SSD_DAILY_WRITES,
+          BORROWED_CAPACITY,
+          BORROWED_DEADLINE_MILLIS,
+          LENDING_CAPACITY,
+          LENDING_PORT,
           SPEED_CHECK,
           FILL_RATE,
           SHORT_CIRCUIT_REFUSALS,

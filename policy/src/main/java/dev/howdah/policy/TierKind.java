@@ -4,5 +4,7 @@ package dev.howdah.policy;
 public enum TierKind {
   DRAM,
   PMEM,
-  SSD
+  SSD,
+  /** The idle DRAM of other nodes. It comes last, to take what all of a node's own refuse. */
+  BORROWED
 }

@@ -7,9 +7,9 @@ import dev.howdah.proto.AgentMessage;
 import dev.howdah.proto.BorrowerMessage;
 import dev.howdah.proto.CoordinatorGrpc;
 import dev.howdah.proto.DoorGrpc;
-import dev.howdah.proto.ObserverMessage;
 import dev.howdah.proto.LenderGrpc;
 import dev.howdah.proto.LenderMessage;
+import dev.howdah.proto.ObserverMessage;
 import dev.howdah.proto.SchedulerCommand;
 import dev.howdah.proto.SchedulerMessage;
 import dev.howdah.proto.ViewUpdate;
@@ -76,7 +76,7 @@ public final class LinkServer implements AutoCloseable {
                     CoordinatorGrpc.getAgentMethod(),
                     port.handler(pass -> pass.agentLimits().apply(agents)))
                 .addMethod(CoordinatorGrpc.getSchedulerMethod(), port.handler(pass -> schedulers))
-.addMethod(CoordinatorGrpc.getObserverMethod(), port.handler(pass -> observers))
+                .addMethod(CoordinatorGrpc.getObserverMethod(), port.handler(pass -> observers))
                 .build());
   }
 

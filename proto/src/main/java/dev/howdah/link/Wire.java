@@ -4,6 +4,7 @@ import dev.howdah.policy.Mode;
 import dev.howdah.policy.Policy;
 import dev.howdah.policy.Scheduling;
 import dev.howdah.policy.Scheduling.ResetSkips;
+import dev.howdah.policy.TierKind;
 import dev.howdah.proto.AgentSettings;
 import dev.howdah.proto.Daemon;
 import dev.howdah.proto.SchedulerSettings;
@@ -15,8 +16,13 @@ import java.util.OptionalInt;
 public final class Wire {
   private Wire() {}
 
-  public static AgentSettings agentSettings(Policy policy) {
-    return AgentSettings.newBuilder()
+  public static AgentSettings agentSettings(Policy policy, String host) {
+    AgentSettings.Builder settings = AgentSettings.newBuilder();
+    long dramLimitBytes = policy.limitBytes(TierKind.DRAM, host);
+    if (dramLimitBytes != Long.MAX_VALUE) {
+      settings.setDramLimitBytes(dramLimitBytes);
+    }
+    return settings
         .setMode(
             switch (policy.mode()) {
               case OBSERVE -> dev.howdah.proto.Mode.MODE_OBSERVE;

@@ -9,6 +9,8 @@ import dev.howdah.sandbox.hadoop.LoopbackAgent;
 import dev.howdah.sandbox.hadoop.YarnDaemons;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -152,6 +154,18 @@ public final class EmbeddedCluster implements Closeable {
       fileSystem = (DistributedFileSystem) FileSystem.newInstance(hdfsUri(), configuration());
     }
     return fileSystem;
+  }
+
+  /** Creates a file whose blocks have one replica each, all on one worker. */
+  public OutputStream createOn(int worker, org.apache.hadoop.fs.Path file, long blockBytes)
+      throws IOException {
+    return fileSystem()
+        .createFile(file)
+        .recursive()
+        .replication((short) 1)
+        .blockSize(blockBytes)
+        .favoredNodes(new InetSocketAddress[] {dataNode(worker).getXferAddress()})
+        .build();
   }
 
   public RestClient rest() {

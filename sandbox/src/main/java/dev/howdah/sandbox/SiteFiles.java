@@ -129,6 +129,9 @@ public final class SiteFiles {
                   "howdah.tier." + tier + ".dirs",
                   layout.tiers() + "/${" + WORKER_KEY + "}/" + tier);
             });
+    if (options.site().containsKey("howdah.lending.capacity")) {
+      keys.put("howdah.lending.port", "0"); // The workers share one address.
+    }
     // The model cannot see locked pages, and a real page cache is as fast as any folder.
     keys.put("howdah.tier.dram.kind", "copied");
     boolean modelled =

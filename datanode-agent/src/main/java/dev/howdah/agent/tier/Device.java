@@ -118,6 +118,7 @@ public final class Device {
     } catch (DamagedException
         | FileNotFoundException
         | NoSuchFileException
+        | StalledException
         | ClosedChannelException ofOneFile) {
       throw ofOneFile;
     } catch (IOException e) {

@@ -39,14 +39,25 @@ public final class FileTier {
    *
    * @param locks its copies are the replicas' own pages, and its files only an index of them
    * @param problem why it can never admit anything; usually empty
+   * @param annexes where its copies' data is, if other nodes hold it
    */
-  record Rules(boolean locks, WriteBudget budget, String problem) {
+  record Rules(boolean locks, WriteBudget budget, String problem, Annex.@Nullable Source annexes) {
+    Rules(boolean locks, WriteBudget budget, String problem) {
+      this(locks, budget, problem, null);
+    }
+
     static Rules plain() {
       return new Rules(false, WriteBudget.unlimited(), "");
     }
   }
 
   private static final Logger LOG = LoggerFactory.getLogger(FileTier.class);
+
+  /** The room of a fill that waits for what is lent. It says so again each time that it asks. */
+  volatile long wantedBytes;
+
+  /** What a new borrower would be offered; negative if the tier does not lend. */
+  volatile long lendableBytes = -1;
 
   private final Tier kind;
   private final long configuredBytes;
@@ -92,6 +103,11 @@ public final class FileTier {
     return configuredBytes > 0;
   }
 
+  /** Whether other nodes hold its copies' data. */
+  public boolean isBorrowed() {
+    return rules.annexes() != null;
+  }
+
   /** Whether the next copy is to be a locked one. */
   public boolean locks() {
     return rules.locks() && Locks.hasMappings();
@@ -125,8 +141,8 @@ public final class FileTier {
     Set<Object> fileSystems = new HashSet<>();
     for (Folder folder : folders) {
       if (folder.hasSpace() && fileSystems.add(folder.fileSystem())) {
-        // Some file systems claim to be all but endless, and locked pages take none of theirs.
-        long freeBytes = locks() ? Long.MAX_VALUE : folder.freeBytesAtProbe();
+        // Some file systems claim to be all but endless, and an index takes next to none of theirs.
+        long freeBytes = hasDataInFiles() ? folder.freeBytesAtProbe() : Long.MAX_VALUE;
         possibleBytes += Math.min(freeBytes, 1L << 56) - Folder.HEADROOM_BYTES;
       }
     }
@@ -202,9 +218,10 @@ public final class FileTier {
     return usedBytes.get();
   }
 
-  /** What is left of a pool's part; negative if it holds more. */
+  /** What is left of a pool's part, with what is lent; negative if it holds more. */
   public long freeBytes(String pool) {
-    return Math.min(capacityBytes() - usedBytes.get(), shareBytes() - usedBy(pool).get());
+    long ownBytes = usedBytes.get() - usedBy(IdleRoom.ACCOUNT).get();
+    return Math.min(capacityBytes() - ownBytes, shareBytes() - usedBy(pool).get());
   }
 
   public AtomicLong pinnedBy(String pool) {
@@ -233,7 +250,11 @@ public final class FileTier {
 
   public TierStatus status(String pool) {
     boolean admits = admits();
-    return TierStatus.newBuilder()
+    TierStatus.Builder status = TierStatus.newBuilder();
+    if (lendableBytes >= 0) {
+      status.setLentBytes(usedBy(IdleRoom.ACCOUNT).get()).setLendableBytes(lendableBytes);
+    }
+    return status
         .setTier(kind)
         .setCapacityBytes(shareBytes())
         .setUsedBytes(usedBy(pool).get())
@@ -248,27 +269,28 @@ public final class FileTier {
 
   /** Takes room for a new file in the emptiest folder, or returns null if there is none now. */
   public @Nullable Room reserve(ReplicaVersion replica, long bytes) {
-    if (bytes > freeBytes(replica.pool()) || !admits()) {
+    if (!fits(replica, bytes) || !admits()) {
       return null;
     }
     List<Folder> able =
-        folders.stream().filter(folder -> folder.canTake(locks() ? 0 : bytes)).toList();
+        folders.stream().filter(folder -> folder.canTake(hasDataInFiles() ? bytes : 0)).toList();
     synchronized (this) {
       return able.stream()
           .min(Comparator.comparingLong(folder -> folder.usedBytes.get()))
-          .filter(folder -> bytes <= freeBytes(replica.pool()) && rules.budget().spend(bytes))
+          .filter(folder -> fits(replica, bytes) && rules.budget().spend(bytes))
           .map(folder -> charge(replica.pool(), folder, folder.newFile(replica.blockId()), bytes))
+          .filter(room -> rules.annexes() == null || room.attach(rules.annexes(), replica))
           .orElse(null);
     }
   }
 
   /** Enlarges a room that the caller holds, if there is more now. */
   public boolean grow(Room room, ReplicaVersion replica, long moreBytes) {
-    if (moreBytes > freeBytes(replica.pool()) || !room.folder().canTake(locks() ? 0 : moreBytes)) {
+    if (!fits(replica, moreBytes) || !room.folder().canTake(hasDataInFiles() ? moreBytes : 0)) {
       return false;
     }
     synchronized (this) {
-      boolean granted = moreBytes <= freeBytes(replica.pool()) && rules.budget().spend(moreBytes);
+      boolean granted = fits(replica, moreBytes) && rules.budget().spend(moreBytes);
       if (granted) {
         room.add(moreBytes);
       }
@@ -280,7 +302,7 @@ public final class FileTier {
     return folders;
   }
 
-  void setSpeeds(long ownBytesPerSecond, long ofDisks) {
+  public void setSpeeds(long ownBytesPerSecond, long ofDisks) {
     bytesPerSecond = ownBytesPerSecond;
     diskBytesPerSecond = ofDisks;
   }
@@ -289,7 +311,21 @@ public final class FileTier {
     return new Room(this, folder, file, bytes, List.of(usedBytes, usedBy(pool), folder.usedBytes));
   }
 
-  private AtomicLong usedBy(String pool) {
+  private boolean hasDataInFiles() {
+    return !locks() && !isBorrowed();
+  }
+
+  /** Room that is lent does not count until it is back, and asking for it calls it back. */
+  private boolean fits(ReplicaVersion replica, long bytes) {
+    if (bytes > freeBytes(replica.pool())) {
+      return false;
+    }
+    boolean isThere = bytes <= capacityBytes() - usedBytes.get();
+    wantedBytes = isThere ? 0 : bytes;
+    return isThere;
+  }
+
+  AtomicLong usedBy(String pool) {
     return usedByPool.computeIfAbsent(pool, unused -> new AtomicLong());
   }
 

@@ -1,5 +1,8 @@
 package dev.howdah.agent.tier;
 
+import dev.howdah.agent.format.Region;
+import dev.howdah.agent.format.ReplicaVersion;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -7,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One copy's part of a tier. It is taken before the file's first byte is written, and returns only
@@ -24,6 +28,8 @@ public final class Room {
 
   /** The file's name counts as one holder, until it is unlinked. */
   private final AtomicInteger holders = new AtomicInteger(1);
+
+  private volatile @Nullable Annex annex;
 
   Room(FileTier tier, Folder folder, Path file, long bytes, List<AtomicLong> accounts) {
     this.tier = tier;
@@ -54,6 +60,31 @@ public final class Room {
     return locks;
   }
 
+  /** Whether reads should come here, and not go to the disk. */
+  public boolean serves() {
+    Annex away = annex;
+    return device().serves() && (away == null || away.serves());
+  }
+
+  /** The open file, with the copy's data wherever that is. */
+  public FileChannel withData(FileChannel opened, Region data) {
+    Annex away = annex;
+    return away == null ? opened : away.join(opened, data);
+  }
+
+  /** Opens the file for a reader, whose channel is then {@link #withData}. */
+  public FileInputStream open(Region data) throws IOException {
+    if (annex == null) {
+      return new FileInputStream(file.toFile());
+    }
+    return new FileInputStream(file.toFile()) {
+      @Override
+      public FileChannel getChannel() {
+        return withData(super.getChannel(), data);
+      }
+    };
+  }
+
   /** Makes the file, which only the DataNode's user can read. */
   public FileChannel create() throws IOException {
     return device().watch(() -> Folder.create(file));
@@ -66,6 +97,10 @@ public final class Room {
 
   public void release() {
     if (holders.decrementAndGet() == 0) {
+      Annex away = annex;
+      if (away != null) {
+        away.release(); // First, so that its lender hears of this before the next copy.
+      }
       add(-bytes.get());
     }
   }
@@ -81,9 +116,22 @@ public final class Room {
     return folder;
   }
 
+  /** Finds a new room a place for its data. If there is none, the room is released. */
+  boolean attach(Annex.Source source, ReplicaVersion replica) {
+    annex = source.take(this, replica);
+    if (annex == null) {
+      release();
+    }
+    return annex != null;
+  }
+
   /** Only for a holder. */
   void add(long moreBytes) {
     bytes.addAndGet(moreBytes);
     accounts.forEach(account -> account.addAndGet(moreBytes));
+    Annex away = annex;
+    if (away != null) {
+      away.charge(moreBytes);
+    }
   }
 }

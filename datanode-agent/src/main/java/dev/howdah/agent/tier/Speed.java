@@ -14,7 +14,7 @@ import java.util.concurrent.ThreadLocalRandom;
 public final class Speed {
   public static final int SAMPLE_BYTES = 256 << 10;
 
-  private static final int KEPT = 5;
+  public static final int KEPT = 5;
   private static final int ALIGNMENT_BYTES = 4096;
 
   private final double[] bytesPerSecond = new double[KEPT];
@@ -29,7 +29,7 @@ public final class Speed {
   }
 
   /** In bytes per second; 0 until it is known. */
-  long median() {
+  public long median() {
     return ranked(KEPT / 2);
   }
 

@@ -39,7 +39,8 @@ public final class SpeedCheck {
   public SpeedCheck(List<FileTier> tiers, Disks disks, Faults faults) {
     this.tiers =
         tiers.stream()
-            .filter(tier -> tier.isConfigured() && tier.kind() != Tier.TIER_DRAM)
+            .filter(
+                tier -> tier.isConfigured() && tier.kind() != Tier.TIER_DRAM && !tier.isBorrowed())
             .toList();
     this.disks = disks;
     this.faults = faults;

@@ -48,6 +48,28 @@ public final class Tiers {
             new FileTier.Rules(false, budget, "")));
   }
 
+  /**
+   * Its files lie among the DRAM tier's, whose recovery clears them away. It starts with no room.
+   */
+  public static FileTier borrowed(
+      Configuration site, String dataNodeUuid, Annex.Source lenders, Faults faults) {
+    Tiers tiers = new Tiers(site, dataNodeUuid, faults);
+    List<Folder> folders =
+        SiteKeys.DRAM_FOLDERS.in(site).stream()
+            .map(root -> tiers.folderIn(root, Tier.TIER_BORROWED))
+            .toList();
+    folders.forEach(Folder::markRecovered);
+    FileTier tier =
+        new FileTier(
+            Tier.TIER_BORROWED,
+            SiteKeys.BORROWED_CAPACITY.in(site),
+            folders,
+            new FileTier.Rules(false, WriteBudget.unlimited(), "", lenders),
+            faults);
+    tier.allow(0);
+    return tier;
+  }
+
   private FileTier make(
       Tier kind, Setting<Long> capacity, Setting<List<Path>> roots, FileTier.Rules rules) {
     long capacityBytes = capacity.in(site);
@@ -59,21 +81,22 @@ public final class Tiers {
           rules.locks() ? "locked pages, with an index" : "copies",
           roots.in(site));
     }
-    PrivateFolders privacy = PrivateFolders.ofThisProcess();
     List<Folder> folders =
         roots.in(site).stream()
             // Two tiers in one folder would each recover, and then unlink, the other's copies.
             .filter(root -> isFree(root, roots))
-            .map(root -> root.resolve(dataNodeUuid))
-            .map(
-                own ->
-                    new Folder(
-                        own,
-                        new Device(own, kind != Tier.TIER_SSD, faults.threads("device")),
-                        privacy,
-                        at -> at.toFile().getUsableSpace()))
+            .map(root -> folderIn(root, kind))
             .toList();
     return new FileTier(kind, capacityBytes, folders, rules, faults);
+  }
+
+  private Folder folderIn(Path root, Tier kind) {
+    Path own = root.resolve(dataNodeUuid);
+    return new Folder(
+        own,
+        new Device(own, kind != Tier.TIER_SSD, faults.threads("device")),
+        PrivateFolders.ofThisProcess(),
+        at -> at.toFile().getUsableSpace());
   }
 
   private boolean isFree(Path root, Setting<List<Path>> roots) {

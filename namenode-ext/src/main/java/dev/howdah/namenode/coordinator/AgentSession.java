@@ -10,6 +10,7 @@ import dev.howdah.proto.AgentCommand;
 import dev.howdah.proto.AgentMessage;
 import dev.howdah.proto.Change;
 import dev.howdah.proto.Hello;
+import dev.howdah.proto.Introduction;
 import dev.howdah.proto.Report;
 import dev.howdah.proto.Resync;
 import java.time.Duration;
@@ -213,6 +214,22 @@ final class AgentSession implements Conversation<AgentMessage> {
         && coordinator.nowMillis() - link.joinedMillis < TIME_TO_LIST.toMillis();
   }
 
+  /** Empty unless copies may be made there now. */
+  Optional<Introductions.Node> toIntroduce() {
+    Link current = link;
+    if (current == null || !admits(current)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Introductions.Node(
+            Introduction.newBuilder()
+                .setHost(host())
+                .setPort(current.node.getLendingPort())
+                .build(),
+            current.cache.tiers,
+            lender -> send(current.command().setIntroduction(lender))));
+  }
+
   String host() {
     return hello == null ? "" : hello.getHost();
   }
@@ -284,7 +301,7 @@ final class AgentSession implements Conversation<AgentMessage> {
     send(
         current
             .command()
-            .setSettings(Wire.agentSettings(coordinator.policy().withMode(current.mode))));
+            .setSettings(Wire.agentSettings(coordinator.policy().withMode(current.mode), host())));
   }
 
   private void resync(Link current, String cause) {

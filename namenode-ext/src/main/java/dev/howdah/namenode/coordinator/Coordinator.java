@@ -55,6 +55,7 @@ public final class Coordinator {
   private final Applications applications;
   private final Accesses accesses;
   private final Map<String, AgentSession> agents = new HashMap<>();
+  private final Introductions introductions = new Introductions();
   private final Timeline timeline;
   private final Map<Peer<SchedulerCommand>, Daemon> schedulers = new HashMap<>();
   private final SteeredCallers steered = new SteeredCallers();
@@ -168,6 +169,7 @@ public final class Coordinator {
     capacitiesChanged = true; // Which also lets the shadow caches check their own size.
     catchUp(now);
     sessions().forEach(agent -> agent.tick(now));
+    introductions.tick(sessions().stream().flatMap(agent -> agent.toIntroduce().stream()).toList());
   }
 
   public boolean isActive() {
@@ -232,7 +234,10 @@ public final class Coordinator {
             tallies.hitBytes(),
             tallies.missBytes(),
             tiers.stream().mapToLong(Status.Tier::usedBytes).sum(),
-            tiers.stream().mapToLong(Status.Tier::capacityBytes).sum(),
+            tiers.stream()
+                .filter(tier -> !tier.isBorrowed())
+                .mapToLong(Status.Tier::capacityBytes)
+                .sum(),
             tiers.stream().mapToLong(Status.Tier::copies).sum(),
             agents.values().stream().mapToLong(AgentSession::fillsUnderWay).sum(),
             schedulers.size(),

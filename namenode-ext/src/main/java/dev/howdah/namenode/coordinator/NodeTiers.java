@@ -46,6 +46,7 @@ final class NodeTiers {
       view = view == null ? planner.addTier(0, orders) : planner.addTierBelow(view, 0);
       entries.add(new Entry(kind, view));
     }
+    borrowed().view.markBorrowed();
   }
 
   /** Stands for the node. */
@@ -106,8 +107,18 @@ final class NodeTiers {
     return fits;
   }
 
+  /** Of its own: what it borrows is the capacity of other nodes. */
   long capacityBytes() {
-    return entries.stream().mapToLong(Entry::capacityBytes).sum();
+    return entries.stream().mapToLong(Entry::capacityBytes).sum() - borrowed().capacityBytes();
+  }
+
+  boolean mayBorrow() {
+    return borrowed().reported != null && borrowed().limitBytes > 0;
+  }
+
+  long lendableBytes() {
+    TierStatus dram = entries.get(0).reported;
+    return dram == null ? 0 : dram.getLendableBytes();
   }
 
   void countFill(TierView view, int change) {
@@ -131,6 +142,7 @@ final class NodeTiers {
                 entry.reported.getUsedBytes(),
                 entry.view.copyCount() - entry.fillsUnderWay,
                 entry.reported.getPinnedBytes(),
+                entry.reported.hasLentBytes() ? entry.reported.getLentBytes() : null,
                 entry.reported.getWrittenBytes(),
                 entry.reported.getBytesPerSecond(),
                 entry.reported.getDiskBytesPerSecond(),
@@ -139,6 +151,10 @@ final class NodeTiers {
       }
     }
     return tiers;
+  }
+
+  private Entry borrowed() {
+    return entries.get(entries.size() - 1);
   }
 
   private Entry entryOf(TierView view) {

@@ -1,5 +1,7 @@
 package dev.howdah.namenode.coordinator;
 
+import dev.howdah.policy.TierKind;
+import dev.howdah.policy.document.Values;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -41,9 +43,15 @@ public record Status(
       long usedBytes,
       long copies,
       long pinnedBytes,
+      @Nullable Long lentBytes,
       long writtenBytes,
       long bytesPerSecond,
       long diskBytesPerSecond,
       @Nullable String problem,
-      @Nullable String warning) {}
+      @Nullable String warning) {
+    /** Whether its capacity is that of other nodes. */
+    public boolean isBorrowed() {
+      return tier.equals(Values.word(TierKind.BORROWED));
+    }
+  }
 }

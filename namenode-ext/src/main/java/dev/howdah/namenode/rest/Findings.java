@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 
 /** What is wrong with an install, and the remedies. Hosts with the same fault share a finding. */
 final class Findings {
@@ -168,6 +169,32 @@ final class Findings {
             .add(node.host());
       }
     }
+  }
+
+  /** Lending takes a key on each side. */
+  void checkLending(Status status) {
+    List<String> borrowers = hostsWith(status, Status.Tier::isBorrowed);
+    List<String> lenders = hostsWith(status, tier -> tier.lentBytes() != null);
+    if (borrowers.isEmpty() != lenders.isEmpty()) {
+      add(
+              Severity.WARNING,
+              "lending",
+              lenders.isEmpty()
+                  ? "Nodes may borrow memory, but none lends any."
+                  : "Nodes may lend memory, but none borrows any.",
+              "Set %s on other DataNodes, and restart them."
+                  .formatted(
+                      (lenders.isEmpty() ? SiteKeys.LENDING_CAPACITY : SiteKeys.BORROWED_CAPACITY)
+                          .key()))
+          .addAll(lenders.isEmpty() ? borrowers : lenders);
+    }
+  }
+
+  private static List<String> hostsWith(Status status, Predicate<Status.Tier> wanted) {
+    return status.nodes().stream()
+        .filter(node -> node.tiers().stream().anyMatch(wanted))
+        .map(Status.Node::host)
+        .toList();
   }
 
   void checkInstalls(DaemonFacts nameNode, List<DaemonFacts> others) {

@@ -80,7 +80,11 @@ final class HealthRoute {
     backend
         .coordinator()
         .ask(Coordinator::status)
-        .ifPresent(status -> findings.checkTiers(status, keeper.current().orElseThrow().policy()));
+        .ifPresent(
+            status -> {
+              findings.checkTiers(status, keeper.current().orElseThrow().policy());
+              findings.checkLending(status);
+            });
     findings.checkInstalls(nameNode, Stream.concat(schedulers.stream(), agents.stream()).toList());
 
     Health health =

@@ -232,6 +232,7 @@ components:
         usedBytes: {type: integer}
         copies: {type: integer}
         pinnedBytes: {type: integer}
+        lentBytes: {type: integer, description: "What other nodes hold in a DRAM tier that lends. It is not in usedBytes."}
         writtenBytes: {type: integer}
         bytesPerSecond: {type: integer, description: 0 until measured}
         diskBytesPerSecond: {type: integer, description: 0 until measured}
@@ -454,7 +455,7 @@ components:
             required: [severity, check, message, remedy, hosts]
             properties:
               severity: {type: string, enum: [error, warning, note]}
-              check: {type: string, enum: [lens, store, mode, agents, tiers, schedulers, versions, keys]}
+              check: {type: string, enum: [lens, store, mode, agents, tiers, lending, schedulers, versions, keys]}
               message: {type: string}
               remedy: {type: string}
               hosts: {$ref: "#/components/schemas/Strings"}

@@ -211,7 +211,7 @@ public final class Planner {
 
   /** Sets a tier's capacity, and sends its worst copies down or out until the rest fit. */
   public void resize(TierView tier, long capacityBytes, long nowMillis) {
-    tenants.addCapacity(capacityBytes - tier.capacityBytes);
+    tenants.addCapacity(tier.borrowed ? 0 : capacityBytes - tier.capacityBytes);
     tier.capacityBytes = capacityBytes;
     placement.trim(tier, nowMillis);
   }

@@ -34,6 +34,7 @@ public final class TierView {
   final Set<Copy> held = new LinkedHashSet<>();
   @Nullable TierView slower;
   boolean paused;
+  boolean borrowed;
   long capacityBytes;
   long usedBytes;
 
@@ -61,6 +62,11 @@ public final class TierView {
   /** A paused tier keeps its copies and admits no more. */
   public void setPaused(boolean paused) {
     this.paused = paused;
+  }
+
+  /** Says, while it has no capacity, that its room is other tiers', which quotas have counted. */
+  public void markBorrowed() {
+    borrowed = true;
   }
 
   public boolean admits() {

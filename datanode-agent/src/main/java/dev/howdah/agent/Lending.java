@@ -1,0 +1,91 @@
+package dev.howdah.agent;
+
+import dev.howdah.agent.lending.Lender;
+import dev.howdah.agent.tier.IdleRoom;
+import dev.howdah.base.SiteKeys;
+import dev.howdah.link.LinkServer;
+import dev.howdah.proto.Hello;
+import dev.howdah.proto.Mode;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.concurrent.Executor;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hdfs.DFSConfigKeys;
+import org.apache.hadoop.net.NetUtils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The port at which one agent lends idle memory, and how much the site and the policy let it. */
+final class Lending {
+  private static final Logger LOG = LoggerFactory.getLogger(Lending.class);
+
+  final Lender lender;
+
+  private final Pools pools;
+  private final IdleRoom idle;
+  private final long capacityBytes;
+  private @Nullable LinkServer server;
+  private String problem = "";
+
+  /** A port that cannot be opened costs the DataNode its lending, and nothing else. */
+  Lending(Configuration site, Pools pools, Lender.Means means, Executor thread) {
+    this.pools = pools;
+    idle = means.idle();
+    capacityBytes = SiteKeys.LENDING_CAPACITY.in(site);
+    lender = new Lender(means, this::allowanceBytes);
+    if (SiteKeys.DRAM_CAPACITY.in(site) == 0) {
+      stayShut("there is no DRAM tier to lend from; set " + SiteKeys.DRAM_CAPACITY.key());
+      return;
+    }
+    try {
+      server = LinkServer.forLender(address(site), site, means.meters(), thread, lender::accept);
+      LOG.info("Howdah lends up to {} idle bytes at port {}", capacityBytes, server.port());
+    } catch (IOException | RuntimeException e) {
+      stayShut(SiteKeys.LENDING_PORT.key() + " cannot be opened: " + e.getMessage());
+    }
+  }
+
+  /** Adds the port, or why there is none. */
+  Hello announcedIn(Hello hello) {
+    Hello.Builder more = hello.toBuilder();
+    if (server == null) {
+      more.getDaemonBuilder().addSiteProblems(problem);
+    } else {
+      more.setLendingPort(server.port());
+    }
+    return more.build();
+  }
+
+  /** Ends every stream. Call it while the lender's thread still runs. */
+  void closePort() {
+    if (server != null) {
+      server.close();
+    }
+  }
+
+  private void stayShut(String why) {
+    problem = SiteKeys.LENDING_CAPACITY.key() + " is set, but " + why + ".";
+    LOG.warn("Howdah lends nothing: {}", problem);
+  }
+
+  /** On the interface that the DataNode's blocks travel by. */
+  private static InetSocketAddress address(Configuration site) {
+    String data =
+        site.getTrimmed(
+            DFSConfigKeys.DFS_DATANODE_ADDRESS_KEY, DFSConfigKeys.DFS_DATANODE_ADDRESS_DEFAULT);
+    return new InetSocketAddress(
+        NetUtils.createSocketAddr(data).getAddress(), SiteKeys.LENDING_PORT.in(site));
+  }
+
+  /** Each block pool lends what it leaves of its own part, unless it is switched off. */
+  private long allowanceBytes() {
+    long leftBytes = 0;
+    for (Pool pool : pools.all()) {
+      if (pool.isReady() && pool.mode() != Mode.MODE_DISABLED) {
+        leftBytes += idle.leftBy(pool.id(), pool.dramLimitBytes());
+      }
+    }
+    return Math.min(capacityBytes, leftBytes);
+  }
+}

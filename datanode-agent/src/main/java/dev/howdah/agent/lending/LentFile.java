@@ -1,0 +1,75 @@
+package dev.howdah.agent.lending;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.UnsafeByteOperations;
+import dev.howdah.agent.tier.Room;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.StandardOpenOption;
+
+/**
+ * One loan at its lender: a file of another node's bytes. It is open only during a call, so loans
+ * take none of the DataNode's descriptors. For the lender's thread.
+ */
+final class LentFile {
+  private static final int PAGE_BYTES = 4096;
+
+  /** No borrower can write the file's first page, so none can make recovery take it for a copy. */
+  private static final int DATA_OFFSET = PAGE_BYTES;
+
+  private static final long MOST_OFFSET = 1L << 41;
+
+  final long number;
+  final Room room;
+
+  private boolean created;
+  private long pagesBytes;
+
+  LentFile(long number, Room room) {
+    this.number = number;
+    this.room = room;
+  }
+
+  static boolean isOffset(long offset) {
+    return offset >= 0 && offset < MOST_OFFSET;
+  }
+
+  /** Returns false, having written nothing, if the pages that it touches would pass the room. */
+  boolean write(long offset, ByteString data) throws IOException {
+    pagesBytes += (offset % PAGE_BYTES + data.size() + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
+    if (pagesBytes > room.bytes()) {
+      return false;
+    }
+    if (!created) {
+      room.create().close();
+      created = true;
+    }
+    room.device()
+        .call(
+            () -> {
+              try (FileChannel file = FileChannel.open(room.file(), StandardOpenOption.WRITE)) {
+                for (ByteBuffer from = data.asReadOnlyByteBuffer().slice(); from.hasRemaining(); ) {
+                  file.write(from, DATA_OFFSET + offset + from.position());
+                }
+                return true;
+              }
+            });
+    return true;
+  }
+
+  /** Fewer bytes come where the file ends. */
+  ByteString read(long offset, int bytes) throws IOException {
+    ByteBuffer into = ByteBuffer.allocate(bytes);
+    return room.device()
+        .call(
+            () -> {
+              try (FileChannel file = FileChannel.open(room.file())) {
+                for (int count = 0; count >= 0 && into.hasRemaining(); ) {
+                  count = file.read(into, DATA_OFFSET + offset + into.position());
+                }
+                return UnsafeByteOperations.unsafeWrap(into.flip());
+              }
+            });
+  }
+}

@@ -1,0 +1,101 @@
+package dev.howdah.agent.lending;
+
+import com.google.protobuf.ByteString;
+import dev.howdah.agent.format.Region;
+import dev.howdah.agent.format.ReplicaVersion;
+import dev.howdah.agent.tier.Annex;
+import dev.howdah.agent.tier.Room;
+import dev.howdah.agent.tier.StalledException;
+import dev.howdah.proto.BorrowerMessage;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+
+/** One copy's data at one lender, as its owner sees it. Any thread may read; one fill writes. */
+final class Loan implements Annex {
+  /** No reader waits for a put. It must still end before its tier is taken to hang. */
+  private static final Duration PUT_DEADLINE = Duration.ofSeconds(2);
+
+  final Room room;
+  final ReplicaVersion replica;
+
+  private final BorrowerSession session;
+  private final long number;
+  private volatile boolean begun;
+  private volatile boolean lost;
+  private long chargedBytes;
+
+  Loan(BorrowerSession session, long number, Room room, ReplicaVersion replica) {
+    this.session = session;
+    this.number = number;
+    this.room = room;
+    this.replica = replica;
+  }
+
+  @Override
+  public boolean serves() {
+    return !lost && session.isAnswering();
+  }
+
+  @Override
+  public FileChannel join(FileChannel file, Region data) {
+    return new LoanChannel(file, data, this);
+  }
+
+  @Override
+  public void release() {
+    session.giveBack(number);
+  }
+
+  @Override
+  public synchronized void charge(long moreBytes) {
+    if (!lost) {
+      chargedBytes += moreBytes;
+      session.heldBytes.addAndGet(moreBytes);
+    }
+  }
+
+  synchronized void markLost() {
+    charge(-chargedBytes);
+    lost = true;
+  }
+
+  /** Returns when the lender has the data. */
+  void put(long offset, ByteString data) throws IOException {
+    BorrowerMessage.Put.Builder put =
+        BorrowerMessage.Put.newBuilder()
+            .setFirst(!begun)
+            .setRoomBytes(room.bytes())
+            .setOffset(offset)
+            .setData(data);
+    begun = true;
+    requireHeld();
+    session.awaitReady(PUT_DEADLINE);
+    session.await(session.ask(message().setPut(put)), PUT_DEADLINE);
+    requireHeld();
+  }
+
+  /** Asks for some of the data, and does not wait. */
+  CompletableFuture<ByteString> get(long offset, int bytes) {
+    return session.ask(
+        message().setGet(BorrowerMessage.Get.newBuilder().setOffset(offset).setBytes(bytes)));
+  }
+
+  /** What the lender says that it holds. Nothing has checked it yet. */
+  ByteString await(CompletableFuture<ByteString> answer) throws IOException {
+    ByteString data = session.await(answer, session.getDeadline);
+    requireHeld();
+    return data;
+  }
+
+  private BorrowerMessage.Builder message() {
+    return BorrowerMessage.newBuilder().setLoan(number);
+  }
+
+  private void requireHeld() throws StalledException {
+    if (lost) {
+      throw new StalledException(session + " no longer holds " + replica);
+    }
+  }
+}

@@ -1,0 +1,84 @@
+package dev.howdah.agent.tier;
+
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a tier that its own copies leave, as room for other nodes' data. That room is charged
+ * to the tier and to none of its block pools, so their plans take it to be free.
+ */
+public final class IdleRoom {
+  /** In place of a block pool's id, which is never empty. */
+  static final String ACCOUNT = "";
+
+  private final FileTier tier;
+
+  public IdleRoom(FileTier tier) {
+    this.tier = tier;
+  }
+
+  public long lentBytes() {
+    return tier.usedBy(ACCOUNT).get();
+  }
+
+  /** What a block pool leaves of its part, under a limit. */
+  public long leftBy(String pool, long limitBytes) {
+    return Math.max(0, Math.min(tier.shareBytes(), limitBytes) - tier.usedBy(pool).get());
+  }
+
+  /** Has the tier's status say that it lends, and what a new borrower would be offered. */
+  public void advertise(long lendableBytes) {
+    tier.lendableBytes = lendableBytes;
+  }
+
+  /** What is free, less what one of the tier's own fills waits for. */
+  public long spareBytes() {
+    // In this order: a fill stops wanting before it takes, so its room is never counted twice.
+    long freeBytes = freeBytes();
+    return freeBytes - tier.wantedBytes;
+  }
+
+  /** Call now and then, since a fill that gives up does not say so. */
+  public void forgetWants() {
+    tier.wantedBytes = 0;
+  }
+
+  /** Takes room for a new file, or returns null if there is none now. */
+  public @Nullable Room reserve(long bytes) {
+    Folder folder =
+        tier.folders().stream()
+            .filter(each -> each.canTake(bytes))
+            .min(Comparator.comparingLong(each -> each.usedBytes.get()))
+            .orElse(null);
+    synchronized (tier) {
+      return folder == null || bytes > freeBytes()
+          ? null
+          : tier.charge(ACCOUNT, folder, folder.newFile(-1), bytes);
+    }
+  }
+
+  /** Enlarges a room that came from here, if there is more now. */
+  public boolean grow(Room room, long moreBytes) {
+    boolean able = room.folder().canTake(moreBytes);
+    synchronized (tier) {
+      boolean granted = able && moreBytes <= freeBytes();
+      if (granted) {
+        room.add(moreBytes);
+      }
+      return granted;
+    }
+  }
+
+  /** Negative when the tier has shrunk below what it holds. */
+  private long freeBytes() {
+    long freeBytes = tier.capacityBytes() - tier.usedBytes();
+    if (!tier.admits()) {
+      return Math.min(freeBytes, 0);
+    }
+    // The capacity of a tier that locks pages says nothing of its file systems.
+    long onFileSystem = tier.folders().stream().mapToLong(Folder::freeBytesAtProbe).max().orElse(0);
+    return tier.locks()
+        ? Math.min(freeBytes, Math.max(0, onFileSystem - Folder.HEADROOM_BYTES))
+        : freeBytes;
+  }
+}

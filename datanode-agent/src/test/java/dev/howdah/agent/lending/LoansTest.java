@@ -1,0 +1,286 @@
+package dev.howdah.agent.lending;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.protobuf.ByteString;
+import dev.howdah.agent.format.ReplicaVersion;
+import dev.howdah.agent.tier.FileTier;
+import dev.howdah.agent.tier.IdleRoom;
+import dev.howdah.agent.tier.Room;
+import dev.howdah.agent.tier.Speed;
+import dev.howdah.agent.tier.StalledException;
+import dev.howdah.agent.tier.Tiers;
+import dev.howdah.base.Faults;
+import dev.howdah.base.SiteKeys;
+import dev.howdah.link.Dialer;
+import dev.howdah.link.LinkServer;
+import dev.howdah.proto.BorrowerMessage;
+import dev.howdah.proto.Loss.Reason;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.conf.Configuration;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Lenders on real tiers and borrowers, over the real link on loopback, with no DataNode. */
+class LoansTest {
+  private static final int MIB = 1 << 20;
+  private static final Duration PATIENCE = Duration.ofMinutes(1);
+  private static final ReplicaVersion REPLICA = new ReplicaVersion("pool", 1, 1, MIB);
+  private static final ByteString SECRET = ByteString.copyFromUtf8("secret");
+
+  private record Neighbour(FileTier dram, IdleRoom idle, InetSocketAddress address) {}
+
+  private final MeterRegistry meters = new SimpleMeterRegistry();
+  private final Faults faults = new Faults(meters);
+  private final Configuration site = new Configuration(false);
+  private final ScheduledExecutorService lendThread = Executors.newSingleThreadScheduledExecutor();
+  private final ScheduledExecutorService borrowThread =
+      Executors.newSingleThreadScheduledExecutor();
+  private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+  private final List<Room> lost = new CopyOnWriteArrayList<>();
+  private int nodes;
+
+  @BeforeEach
+  void configure(@TempDir Path folder) {
+    site.set(SiteKeys.DRAM_FOLDERS.key(), folder.resolve("dram").toString());
+    site.set(SiteKeys.DRAM_KIND.key(), "copied");
+    site.setInt(SiteKeys.DRAM_CAPACITY.key(), 3 * MIB);
+    site.set(SiteKeys.BORROWED_CAPACITY.key(), "1g");
+    site.setInt(SiteKeys.BORROWED_DEADLINE_MILLIS.key(), 3000);
+  }
+
+  @AfterEach
+  void stop() throws Exception {
+    while (!parts.isEmpty()) {
+      parts.pop().close();
+    }
+    for (ScheduledExecutorService thread : List.of(lendThread, borrowThread)) {
+      thread.shutdown();
+      assertThat(thread.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
+    }
+    assertThat(meters.find("howdah.faults").counters()).isEmpty();
+  }
+
+  @Test
+  void loanIsServedOnlyOnItsOwnersStream() throws Exception {
+    Neighbour lender = neighbour();
+    BorrowerSession owner = dial(lender);
+    BorrowerSession stranger = dial(lender);
+    put(owner, 1, 4096, 0, SECRET);
+
+    assertThat(get(stranger, 1, 100)).isEmpty();
+    stranger.giveBack(1);
+    put(stranger, 1, 4096, 0, ByteString.copyFromUtf8("its own"));
+    assertThat(get(owner, 1, 100)).isEqualTo(SECRET);
+  }
+
+  @Test
+  void loansEndWithTheirStream() throws Exception {
+    Neighbour lender = neighbour();
+    put(dial(lender), 1, MIB, 0, SECRET);
+    assertThat(lender.idle().lentBytes()).isEqualTo(MIB);
+
+    parts.pop().close();
+    await().until(() -> lender.dram().usedBytes() == 0);
+  }
+
+  @Test
+  void putPastItsRoomOrTheLendersIsRefused() throws Exception {
+    Neighbour lender = neighbour();
+    BorrowerSession session = dial(lender);
+    put(session, 1, 4096, 4095, SECRET);
+    put(session, 2, 4L * MIB, 0, SECRET);
+    put(session, 3, 4096, -4096, SECRET);
+
+    assertThat(lender.dram().usedBytes()).isZero();
+    assertThat(session.isOpen()).isTrue();
+  }
+
+  @Test
+  void getPastTheLimitEndsTheStream() throws Exception {
+    BorrowerSession session = dial(neighbour());
+    assertThatThrownBy(() -> get(session, 1, LenderSession.PIECE_BYTES + 1))
+        .isInstanceOf(StalledException.class)
+        .hasMessageContaining("is gone");
+  }
+
+  @Test
+  void moreGetsAtOnceThanTheLinkWouldQueueAreAllAnswered() throws Exception {
+    BorrowerSession session = dial(neighbour());
+    List<CompletableFuture<ByteString>> answers = new ArrayList<>();
+    for (int count = 0; count < 200; count++) {
+      answers.add(
+          session.ask(BorrowerMessage.newBuilder().setProbeBytes(LenderSession.PIECE_BYTES)));
+    }
+    for (CompletableFuture<ByteString> answer : answers) {
+      assertThat(session.await(answer, PATIENCE).size()).isEqualTo(LenderSession.PIECE_BYTES);
+    }
+  }
+
+  @Test
+  void tierThatShrinksTakesItsRoomBack() throws Exception {
+    Neighbour lender = neighbour();
+    BorrowerSession session = dial(lender);
+    put(session, 1, MIB, 0, SECRET);
+    put(session, 2, MIB, 0, SECRET);
+    get(session, 1, 100);
+
+    lender.dram().allow(MIB);
+    await().until(() -> lender.idle().lentBytes() == MIB);
+    assertThat(get(session, 1, 100)).isEqualTo(SECRET);
+    assertThat(get(session, 2, 100)).isEmpty();
+  }
+
+  @Test
+  void borrowingStopsWhileTheNetworkIsSlowerThanTheDisk() throws Exception {
+    Borrower borrower = borrower(neighbour());
+    Speed slowDisks = disks(1_000);
+    assertThat(borrower.capacityBytes()).as("before it is measured").isZero();
+    awaitCapacity(borrower, slowDisks, 3 * MIB);
+    Room room = tierOf(borrower).reserve(REPLICA, MIB);
+
+    borrower.checkSpeeds(disks(1_000_000_000_000L));
+    assertThat(borrower.capacityBytes()).isZero();
+    assertThat(borrower.problem()).contains("the network is slower than the disk");
+    assertThat(lost).containsExactly(room);
+
+    awaitCapacity(borrower, slowDisks, 3 * MIB);
+    assertThat(borrower.problem()).isEmpty();
+  }
+
+  @Test
+  void scrapsAtSeveralLendersDoNotPassForRoom() throws Exception {
+    Borrower borrower = borrower(neighbour(), neighbour());
+    awaitCapacity(borrower, disks(1_000), 6 * MIB);
+    FileTier tier = tierOf(borrower);
+    Room first = tier.reserve(REPLICA, 2 * MIB);
+    assertThat(tier.reserve(REPLICA, 2 * MIB)).isNotNull();
+
+    assertThat(tier.reserve(REPLICA, 2 * MIB)).isNull();
+    assertThat(borrower.capacityBytes()).isEqualTo(4 * MIB).isEqualTo(tier.usedBytes());
+    first.unlink();
+    assertThat(borrower.capacityBytes()).isEqualTo(4 * MIB);
+    assertThat(tier.reserve(REPLICA, 2 * MIB)).isNotNull();
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // It ends with its thread.
+  private Neighbour neighbour() throws IOException {
+    FileTier dram = Tiers.of(site, "node-" + nodes++, faults).get(0);
+    dram.probe(/* writing= */ false);
+    IdleRoom idle = new IdleRoom(dram);
+    Lender lender =
+        new Lender(
+            new Lender.Means(
+                idle, room -> faults.contain("unlink", room, room::unlink), faults, meters),
+            () -> Long.MAX_VALUE);
+    lendThread.scheduleWithFixedDelay(lender::tick, 0, 10, TimeUnit.MILLISECONDS);
+    LinkServer server =
+        LinkServer.forLender(
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+            site,
+            meters,
+            lendThread,
+            lender::accept);
+    parts.push(server);
+    return new Neighbour(
+        dram, idle, InetSocketAddress.createUnresolved("127.0.0.1", server.port()));
+  }
+
+  private BorrowerSession dial(Neighbour lender) throws Exception {
+    CompletableFuture<BorrowerSession> first = new CompletableFuture<>();
+    parts.push(
+        Dialer.forBorrower(
+            lender.address(),
+            site,
+            borrowThread,
+            peer -> {
+              BorrowerSession session =
+                  new BorrowerSession(
+                      lender.address(), peer, PATIENCE, this::onLost, meters.counter("late"));
+              first.complete(session);
+              return session;
+            }));
+    return first.get(1, TimeUnit.MINUTES);
+  }
+
+  private Borrower borrower(Neighbour... lenders) {
+    Borrower borrower = new Borrower(site, borrowThread, this::onLost, meters);
+    List.of(lenders).forEach(lender -> borrower.meet(lender.address()));
+    parts.push(borrower::close);
+    return borrower;
+  }
+
+  private FileTier tierOf(Borrower borrower) {
+    FileTier tier = Tiers.borrowed(site, "owner", borrower, faults);
+    tier.probe(/* writing= */ false);
+    tier.allow(borrower.capacityBytes());
+    return tier;
+  }
+
+  private void onLost(Room room, ReplicaVersion replica, Reason reason) {
+    lost.add(room);
+  }
+
+  private static void awaitCapacity(Borrower borrower, Speed disks, long bytes) {
+    await()
+        .until(
+            () -> {
+              borrower.checkSpeeds(disks);
+              return borrower.capacityBytes() == bytes;
+            });
+  }
+
+  /** Emulated: these figures stand in for a measurement. */
+  private static Speed disks(long bytesPerSecond) {
+    Speed speed = new Speed();
+    while (!speed.isKnown()) {
+      speed.note(bytesPerSecond, 1_000_000_000);
+    }
+    return speed;
+  }
+
+  private static void put(
+      BorrowerSession session, long loan, long roomBytes, long offset, ByteString data)
+      throws IOException {
+    BorrowerMessage.Put.Builder put =
+        BorrowerMessage.Put.newBuilder()
+            .setFirst(true)
+            .setRoomBytes(roomBytes)
+            .setOffset(offset)
+            .setData(data);
+    session.await(session.ask(BorrowerMessage.newBuilder().setLoan(loan).setPut(put)), PATIENCE);
+  }
+
+  private static ByteString get(BorrowerSession session, long loan, int bytes) throws IOException {
+    BorrowerMessage.Get.Builder get = BorrowerMessage.Get.newBuilder().setBytes(bytes);
+    return session.await(
+        session.ask(BorrowerMessage.newBuilder().setLoan(loan).setGet(get)), PATIENCE);
+  }
+
+  private static ConditionFactory await() {
+    return Awaitility.await()
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(10))
+        .atMost(PATIENCE);
+  }
+}
