@@ -3,6 +3,7 @@ package dev.howdah.sandbox.bench;
 import dev.howdah.sandbox.bench.coordinator.CoordinatorBenchmark;
 import dev.howdah.sandbox.bench.engines.EnginesBenchmark;
 import dev.howdah.sandbox.bench.jobs.JobsBenchmark;
+import dev.howdah.sandbox.bench.memory.MemoryBenchmark;
 import dev.howdah.sandbox.bench.mix.LearningBenchmark;
 import dev.howdah.sandbox.bench.mix.MixBenchmark;
 import dev.howdah.sandbox.bench.read.ReadBenchmark;
@@ -30,6 +31,7 @@ final class Catalog {
       List.of(
           new Entry("read", ReadBenchmark::new, List.of("-Xmx1g", "-XX:+UseParallelGC")),
           new Entry("tiers", TiersBenchmark::new, List.of("-Xmx1g", "-XX:+UseSerialGC")),
+          new Entry("memory", MemoryBenchmark::new, List.of("-Xmx1g", "-XX:+UseSerialGC")),
           new Entry("mix", MixBenchmark::new, MIX_OPTIONS),
           new Entry("learning", LearningBenchmark::new, MIX_OPTIONS),
           new Entry(

@@ -1,0 +1,14 @@
+package dev.howdah.sandbox.bench.memory;
+
+import dev.howdah.sandbox.bench.Benchmark;
+import dev.howdah.sandbox.bench.Report;
+import dev.howdah.sandbox.bench.Session;
+import java.io.IOException;
+
+/** What comes of using idle memory, and of giving it back. */
+public final class MemoryBenchmark implements Benchmark {
+  @Override
+  public void run(Session session, Report report) throws IOException, InterruptedException {
+    IdleNeighbours.run(session, report);
+  }
+}
