@@ -159,7 +159,7 @@ public final class Coordinator {
       view().clear();
       activate(term.epoch(), term.blockPool());
     }
-    if (term != null) {
+    if (term != null && policy.mode() == Mode.ACTIVE) {
       term.planner().tick(now);
       flush();
     }

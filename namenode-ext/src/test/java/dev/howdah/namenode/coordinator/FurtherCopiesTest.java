@@ -40,6 +40,23 @@ class FurtherCopiesTest {
   }
 
   @Test
+  void furtherCopyIsNoFirstRead() {
+    read(0, HOT, 1);
+    read(1, HOT, 4);
+    assertThat(holders(HOT)).hasSize(2);
+    assertThat(cluster.coordinator.tallies().offers()).containsEntry("admitted", 1L);
+  }
+
+  @Test
+  void observingEvictsNoCooledCopy() {
+    read(0, HOT, 1);
+    read(1, HOT, 4);
+    setPolicy(FakeCluster.POLICY + "mode: observe");
+    pass(Duration.ofHours(1));
+    assertThat(holders(HOT)).hasSize(2);
+  }
+
+  @Test
   void localHitsAndOccasionalMissesEarnNone() {
     for (int round = 0; round < 20; round++) {
       read(0, HOT, 50);

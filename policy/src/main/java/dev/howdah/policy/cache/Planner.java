@@ -335,7 +335,6 @@ public final class Planner {
         double bid = ranking.bid(next, nowMillis);
         if (admit(next, read, tenant, node, bid, nowMillis) == Verdict.ADMITTED) {
           further.onAdmitted(read.blockId());
-          return Verdict.ADMITTED;
         }
       }
     }
