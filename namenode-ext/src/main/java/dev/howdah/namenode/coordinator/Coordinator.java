@@ -2,15 +2,14 @@ package dev.howdah.namenode.coordinator;
 
 import dev.howdah.link.Conversation;
 import dev.howdah.link.Peer;
-import dev.howdah.link.Wire;
 import dev.howdah.namenode.applications.Applications;
+import dev.howdah.namenode.coordinator.Sightings.Sighting;
 import dev.howdah.policy.Mode;
 import dev.howdah.policy.Policy;
 import dev.howdah.policy.cache.Sizing;
 import dev.howdah.policy.document.Values;
 import dev.howdah.proto.AgentCommand;
 import dev.howdah.proto.AgentMessage;
-import dev.howdah.proto.Daemon;
 import dev.howdah.proto.SchedulerCommand;
 import dev.howdah.proto.SchedulerMessage;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -57,8 +56,7 @@ public final class Coordinator {
   private final Map<String, AgentSession> agents = new HashMap<>();
   private final Introductions introductions = new Introductions();
   private final Timeline timeline;
-  private final Map<Peer<SchedulerCommand>, Daemon> schedulers = new HashMap<>();
-  private final SteeredCallers steered = new SteeredCallers();
+  private final Schedulers schedulers;
   private final Set<OrderBatch> unsent = new LinkedHashSet<>();
   private Policy policy = Policy.DEFAULT;
   private @Nullable Term term;
@@ -79,6 +77,7 @@ public final class Coordinator {
     gate = new Gate(paths, surroundings.meters());
     applications = new Applications(surroundings.leastTimedBytes());
     accesses = new Accesses(applications, gate, tallies, new BlockGains(surroundings.meters()));
+    schedulers = new Schedulers(applications, surroundings.view().load());
     timeline = new Timeline(tallies, clockMillis.getAsLong());
   }
 
@@ -87,26 +86,11 @@ public final class Coordinator {
   }
 
   public Conversation<SchedulerMessage> acceptScheduler(Peer<SchedulerCommand> peer) {
-    schedulers.put(peer, Daemon.getDefaultInstance());
-    sendSettings(peer);
-    return new Conversation<>() {
-      @Override
-      public void onMessage(SchedulerMessage message) {
-        if (message.hasDaemon()) {
-          schedulers.replace(peer, message.getDaemon());
-        }
-        if (message.hasLoad()) {
-          view().load().hear(peer, message.getLoad());
-        }
-        message.getApplicationsList().forEach(applications::onApplication);
-      }
-
-      @Override
-      public void onClosed() {
-        schedulers.remove(peer);
-        view().load().forget(peer);
-      }
-    };
+    Conversation<SchedulerMessage> conversation = schedulers.accept(peer);
+    if (term != null) {
+      schedulers.brief(peer, term, policy, nowMillis());
+    }
+    return conversation;
   }
 
   /** Begins a term, with no history: each agent is asked for its contents and their ranks. */
@@ -117,7 +101,7 @@ public final class Coordinator {
     }
     term = begun;
     sessions().forEach(agent -> agent.join(begun));
-    List.copyOf(schedulers.keySet()).forEach(this::sendSettings);
+    schedulers.briefAll(begun, policy, nowMillis());
   }
 
   /** Ends the term, and its agents' streams, so that they stop following this NameNode. */
@@ -145,7 +129,9 @@ public final class Coordinator {
       activate(term.epoch(), term.blockPool());
     } else {
       sessions().forEach(agent -> agent.onPolicy(pathsChanged));
-      List.copyOf(schedulers.keySet()).forEach(this::sendSettings);
+      if (term != null) {
+        schedulers.briefAll(term, policy, nowMillis());
+      }
     }
   }
 
@@ -203,9 +189,7 @@ public final class Coordinator {
   }
 
   public List<DaemonFacts> schedulerFacts() {
-    return schedulers.values().stream()
-        .map(daemon -> DaemonFacts.of(daemon, daemon.getHost(), null, null))
-        .toList();
+    return schedulers.facts();
   }
 
   /** Whether some agent's contents are on their way, so that an order now would miss its copies. */
@@ -240,7 +224,7 @@ public final class Coordinator {
                 .sum(),
             tiers.stream().mapToLong(Status.Tier::copies).sum(),
             agents.values().stream().mapToLong(AgentSession::fillsUnderWay).sum(),
-            schedulers.size(),
+            schedulers.count(),
             term.planner().trackedBlocks(),
             nodes));
   }
@@ -270,23 +254,8 @@ public final class Coordinator {
     if (current == null) {
       return; // An observer's sightings are for the active NameNode.
     }
-    surroundings
-        .sightings()
-        .drain(
-            sighting -> {
-              if (!sighting.listed()) {
-                applications.onOpen(sighting.blockIds(), sighting.user(), sighting.callerContext());
-              } else {
-                if (sighting.narrowed()) {
-                  steered.onNarrowed(sighting, nowMillis);
-                }
-                for (long blockId : sighting.blockIds()) {
-                  current.planner().announce(blockId, nowMillis);
-                  current.sizing().announce(blockId, nowMillis);
-                }
-              }
-            });
-    steered.tellNews(current, schedulers.keySet());
+    surroundings.sightings().drain(sighting -> onSighting(sighting, current, nowMillis));
+    schedulers.tellNews(current);
     if (capacitiesChanged) {
       resizeShadows(current, nowMillis);
     }
@@ -370,6 +339,20 @@ public final class Coordinator {
     return List.copyOf(agents.values());
   }
 
+  private void onSighting(Sighting sighting, Term current, long nowMillis) {
+    if (!sighting.listed()) {
+      applications.onOpen(sighting.blockIds(), sighting.user(), sighting.callerContext());
+      return;
+    }
+    if (sighting.narrowed()) {
+      schedulers.onNarrowed(sighting, nowMillis);
+    }
+    for (long blockId : sighting.blockIds()) {
+      current.planner().announce(blockId, nowMillis);
+      current.sizing().announce(blockId, nowMillis);
+    }
+  }
+
   private void resizeShadows(Term current, long nowMillis) {
     capacitiesChanged = false;
     Map<String, Long> bytesByNode = new HashMap<>();
@@ -381,17 +364,5 @@ public final class Coordinator {
       bytesByNode.replaceAll((uuid, none) -> Forecast.ASSUMED_NODE_BYTES);
     }
     current.sizing().setCapacities(bytesByNode, nowMillis);
-  }
-
-  private void sendSettings(Peer<SchedulerCommand> scheduler) {
-    if (term != null) {
-      scheduler.send(
-          SchedulerCommand.newBuilder()
-              .setEpoch(term.epoch())
-              .setBlockPool(term.blockPool())
-              .setSettings(Wire.schedulerSettings(policy))
-              .build());
-      steered.tellAll(term, scheduler, nowMillis());
-    }
   }
 }
