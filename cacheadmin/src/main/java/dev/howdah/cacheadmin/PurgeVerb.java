@@ -62,7 +62,7 @@ final class PurgeVerb implements Verb {
         place.removal().run();
       }
     } catch (AccessDeniedException e) {
-      throw new IOException("this user may not change " + e.getFile() + "; run as the daemon's", e);
+      throw new IOException("no permission for " + e.getFile() + "; run as the daemon's user", e);
     }
     return console.show(
         new Fields(toJson(places, removing)),
