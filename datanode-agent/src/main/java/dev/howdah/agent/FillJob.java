@@ -79,6 +79,14 @@ final class FillJob {
     return source != null && source.room().tier().equals(tier);
   }
 
+  boolean leaves(FileTier from) {
+    return source != null && !grows() && source.room().tier().equals(from);
+  }
+
+  boolean movesDown() {
+    return source != null && source.room().tier().kind().getNumber() < tier.kind().getNumber();
+  }
+
   void cancel(Reason reason) {
     cancellation.compareAndSet(null, reason);
   }

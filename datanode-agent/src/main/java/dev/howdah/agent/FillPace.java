@@ -52,7 +52,7 @@ final class FillPace {
         yields = job.order.getWhole() || waitedNanos > PROMPT_NANOS;
         return room.get();
       }
-      if (waitedNanos < MOVE_WAIT_NANOS && job.pool.isMovingOutOf(job.tier)) {
+      if (waitedNanos < MOVE_WAIT_NANOS && job.pool.expectsRoomFor(job)) {
         leastNanos = nowNanos + ROOM_WAIT_NANOS;
       }
       if (bytes > job.tier.shareBytes()

@@ -1,7 +1,6 @@
 package dev.howdah.agent;
 
 import dev.howdah.agent.format.DamagedException;
-import dev.howdah.agent.tier.FileTier;
 import dev.howdah.agent.tier.Shortage;
 import dev.howdah.agent.tier.StalledException;
 import dev.howdah.proto.Loss.Reason;
@@ -147,10 +146,13 @@ final class Pool {
     return copy == null || copy.isRetired() ? null : copy;
   }
 
-  boolean isMovingOutOf(FileTier tier) {
+  /**
+   * Whether a copy is on its way out of the job's tier, and worth waiting for. A move down does not
+   * wait for a move up, which may be waiting for it.
+   */
+  boolean expectsRoomFor(FillJob job) {
     return fills.values().stream()
-        .anyMatch(
-            fill -> fill.source != null && !fill.grows() && fill.source.room().tier().equals(tier));
+        .anyMatch(fill -> fill.leaves(job.tier) && (fill.movesDown() || !job.movesDown()));
   }
 
   /** Whether the copy is of the live replica. If not, it is retired. */
