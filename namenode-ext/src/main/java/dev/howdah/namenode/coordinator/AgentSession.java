@@ -187,6 +187,7 @@ final class AgentSession implements Conversation<AgentMessage> {
       sendSettings(current);
       resync(current, "silence");
     } else if (waitedMillis > auditMillis) {
+      sendSettings(current);
       resync(current, "audit");
     }
   }

@@ -118,9 +118,17 @@ final class NodeCache implements TierView.Orders {
   }
 
   void onFilled(dev.howdah.proto.Copy copy, long nowMillis) {
-    boolean current = orders.acceptAnswer(copy.getBlockId()) || copy.getPinned();
-    if (current && confirm(copy, nowMillis) && listed != null) {
-      listed.add(copy.getBlockId());
+    long blockId = copy.getBlockId();
+    boolean current = orders.acceptAnswer(blockId) || copy.getPinned();
+    // A pin that ends, or a fill from before the last contents, has not been through the gate.
+    boolean unchecked = copyOf(blockId) == null || holds.isPinned(blockId);
+    if (current && confirm(copy, nowMillis)) {
+      if (listed != null) {
+        listed.add(blockId);
+      }
+      if (unchecked && !copy.getPinned()) {
+        gate.ask(new Audit(blockId), false);
+      }
     }
   }
 

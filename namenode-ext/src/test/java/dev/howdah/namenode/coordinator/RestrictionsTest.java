@@ -71,6 +71,20 @@ class RestrictionsTest {
   }
 
   @Test
+  void excludedCopyGoesWhenItsPinEndsOrItsFillEndsLate() {
+    cluster.paths.put(1L, "/hbase/pinned");
+    cluster.paths.put(2L, "/hbase/late");
+    node.setPinned(1, 1, true);
+    cluster.settle();
+    assertThat(node.blocks()).containsExactly(1L);
+
+    node.setPinned(1, 1, false);
+    node.setPinned(2, 1, false); // As the answer to an order from before the last contents.
+    cluster.settle();
+    assertThat(node.blocks()).isEmpty();
+  }
+
+  @Test
   void excludedUserIsKnownFromYarnOrFromTheOpen() {
     usePolicy("exclude: [{user: bob}]", "window");
     read(0, 2, adHoc);
