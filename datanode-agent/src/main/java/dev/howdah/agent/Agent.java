@@ -126,7 +126,7 @@ public final class Agent implements AutoCloseable {
         pool -> {
           Reporter reporter = new Reporter(pool, tiers);
           return new Links.Desk(
-              new Steward(pool, tiers, filler, unlinker, meters, reporter::note),
+              new Steward(pool, tiers, filler::submit, unlinker, meters, reporter::note),
               reporter,
               this::meet);
         };

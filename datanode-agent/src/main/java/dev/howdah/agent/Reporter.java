@@ -39,6 +39,7 @@ final class Reporter {
 
   private final Pool pool;
   private final List<FileTier> tiers;
+  private final int copiesPerPage;
   private final Queue<Change> changes = new ArrayDeque<>();
   private @Nullable Leader leader;
   private boolean contentsOwed;
@@ -47,6 +48,11 @@ final class Reporter {
   private long reportedNanos;
 
   Reporter(Pool pool, List<FileTier> tiers) {
+    this(pool, tiers, COPIES_PER_PAGE);
+  }
+
+  Reporter(Pool pool, List<FileTier> tiers, int copiesPerPage) {
+    this.copiesPerPage = copiesPerPage;
     this.pool = pool;
     this.tiers = tiers;
   }
@@ -109,7 +115,7 @@ final class Reporter {
       reportedTiers = statuses();
       page.setFirstPage(true).addAllTiers(reportedTiers);
     }
-    while (rest.hasNext() && page.getCopiesCount() < COPIES_PER_PAGE) {
+    while (rest.hasNext() && page.getCopiesCount() < copiesPerPage) {
       page.addCopies(rest.next().describe());
     }
     unsentContents = rest.hasNext() ? rest : null;

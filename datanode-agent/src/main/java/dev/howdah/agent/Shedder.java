@@ -29,7 +29,10 @@ final class Shedder {
   }
 
   void step() {
-    long nowNanos = System.nanoTime();
+    step(System.nanoTime());
+  }
+
+  void step(long nowNanos) {
     if (tier.usedBytes() <= tier.capacityBytes()) {
       settledNanos = nowNanos;
     } else if (nowNanos - settledNanos >= GRACE_NANOS) {

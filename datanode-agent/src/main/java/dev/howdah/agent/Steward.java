@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /**
@@ -24,7 +25,7 @@ final class Steward {
 
   private final Pool pool;
   private final List<FileTier> tiers;
-  private final Filler filler;
+  private final BiConsumer<FillJob, Consumer<FillJob.Outcome>> filler;
   private final Unlinker unlinker;
   private final Meters meters;
   private final Consumer<Change> changes;
@@ -34,7 +35,7 @@ final class Steward {
   Steward(
       Pool pool,
       List<FileTier> tiers,
-      Filler filler,
+      BiConsumer<FillJob, Consumer<FillJob.Outcome>> filler,
       Unlinker unlinker,
       Meters meters,
       Consumer<Change> changes) {
@@ -125,7 +126,7 @@ final class Steward {
 
   private void submit(FillJob job) {
     pool.fills().put(job.blockId, job);
-    filler.submit(job, outcome -> ended.add(new Ended(job, outcome)));
+    filler.accept(job, outcome -> ended.add(new Ended(job, outcome)));
   }
 
   private void finish(FillJob job, FillJob.Outcome outcome) {

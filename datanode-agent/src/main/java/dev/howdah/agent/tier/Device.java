@@ -55,11 +55,17 @@ public final class Device {
   private final boolean isMemory;
 
   Device(Path folder, boolean isMemory, ThreadFactory factory) {
+    this(
+        new ThreadPoolExecutor(
+            0, MOST_THREADS, 30, TimeUnit.SECONDS, new SynchronousQueue<>(), factory),
+        folder,
+        isMemory);
+  }
+
+  Device(Executor threads, Path folder, boolean isMemory) {
+    this.threads = threads;
     this.folder = folder;
     this.isMemory = isMemory;
-    threads =
-        new ThreadPoolExecutor(
-            0, MOST_THREADS, 30, TimeUnit.SECONDS, new SynchronousQueue<>(), factory);
   }
 
   /**

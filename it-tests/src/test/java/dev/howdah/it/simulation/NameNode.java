@@ -1,0 +1,147 @@
+package dev.howdah.it.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.howdah.link.Conversation;
+import dev.howdah.link.Peer;
+import dev.howdah.namenode.coordinator.CacheView;
+import dev.howdah.namenode.coordinator.Coordinator;
+import dev.howdah.namenode.coordinator.Sightings;
+import dev.howdah.policy.Exclusions;
+import dev.howdah.policy.Policy;
+import dev.howdah.proto.AgentCommand;
+import dev.howdah.proto.AgentMessage;
+import dev.howdah.proto.Application;
+import dev.howdah.proto.SchedulerCommand;
+import dev.howdah.proto.SchedulerMessage;
+import dev.howdah.shaded.io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** The shipped coordinator, with no fault boundary: whatever it throws fails the run. */
+final class NameNode {
+  static final List<String> APPLICATIONS = List.of("grep", "aggregation", "wordcount");
+
+  final String name;
+  Coordinator coordinator;
+  CacheView view;
+
+  private final World world;
+  private final int maxTrackedBlocks;
+  private SimpleMeterRegistry meters;
+  private boolean frozen;
+
+  NameNode(World world, String name, int maxTrackedBlocks) {
+    this.world = world;
+    this.name = name;
+    this.maxTrackedBlocks = maxTrackedBlocks;
+  }
+
+  static String clientOf(int application) {
+    return "DFSClient_attempt_1700000000000_100" + application + "_m_000003_0_-12345_1";
+  }
+
+  static String pathOf(long blockId) {
+    return "/data/" + blockId % 7 + "/file";
+  }
+
+  void start(Policy policy) {
+    meters = new SimpleMeterRegistry();
+    view = new CacheView();
+    // No read is long enough to be timed, since that would take the real clock.
+    Coordinator started =
+        new Coordinator(
+            new Coordinator.Surroundings(
+                view, new Sightings(meters), maxTrackedBlocks, Long.MAX_VALUE, meters),
+            this::findExcluded,
+            world::nowMillis);
+    coordinator = started;
+    started.setPolicy(policy);
+    SchedulerMessage.Builder running = SchedulerMessage.newBuilder();
+    for (int number = 0; number < APPLICATIONS.size(); number++) {
+      running.addApplications(
+          Application.newBuilder()
+              .setId("application_1700000000000_100" + number)
+              .setName(APPLICATIONS.get(number)));
+    }
+    started.acceptScheduler(new DeafScheduler()).onMessage(running.build());
+    world.every(1000 + world.below(20), () -> coordinator == started, this::tick);
+  }
+
+  void stop() {
+    coordinator = null;
+  }
+
+  void freeze() {
+    frozen = true;
+  }
+
+  void thaw() {
+    frozen = false;
+  }
+
+  long counted(String counter) {
+    return (long) meters.get(counter).counter().count();
+  }
+
+  boolean isRunning() {
+    return coordinator != null;
+  }
+
+  Conversation<AgentMessage> accept(Peer<AgentCommand> peer) {
+    Coordinator acceptor = coordinator;
+    return acceptor.acceptAgent(
+        new Peer<>() {
+          @Override
+          public boolean isReady() {
+            return peer.isReady();
+          }
+
+          @Override
+          public void send(AgentCommand command) {
+            assertThat(acceptor.isActive()).as("the sender of a command is active").isTrue();
+            peer.send(command);
+          }
+
+          @Override
+          public void close(String reason) {
+            peer.close(reason);
+          }
+        });
+  }
+
+  private void tick() {
+    if (!frozen) {
+      coordinator.tick();
+    }
+  }
+
+  private void findExcluded(
+      List<Long> blockIds, Exclusions exclusions, Consumer<Optional<Set<Long>>> answer) {
+    Set<Long> excluded =
+        blockIds.stream()
+            .filter(blockId -> exclusions.ruleFor(pathOf(blockId)).isPresent())
+            .collect(Collectors.toSet());
+    boolean fails = world.mishap(Weather.GARBLED_COMMANDS, 0.02);
+    world.after(
+        world.lateness(500), () -> answer.accept(fails ? Optional.empty() : Optional.of(excluded)));
+  }
+
+  private static final class DeafScheduler implements Peer<SchedulerCommand> {
+    @Override
+    public boolean isReady() {
+      return true;
+    }
+
+    @Override
+    public void send(SchedulerCommand command) {}
+
+    @Override
+    public void close(String reason) {
+      throw new AssertionError(reason);
+    }
+  }
+}
