@@ -24,6 +24,7 @@
         <include>docker/**</include>
         <include>licenses/**</include>
         <include>monitoring/**</include>
+        <include>policies/**</include>
         <include>shellprofile.d/**</include>
         <include>site-files/**</include>
       </includes>

@@ -29,6 +29,12 @@ public record Scheduling(
           2,
           Duration.ofSeconds(3));
 
+  /** The same cap, for a job that takes every node that it is offered. */
+  public Scheduling withoutWaiting() {
+    return new Scheduling(
+        enabled, cacheSkips, dataSkips, resetSkips, maxAllocations, Duration.ZERO);
+  }
+
   /** Which launches set a job's skips back to zero. */
   public enum ResetSkips {
     CACHE_LOCAL,

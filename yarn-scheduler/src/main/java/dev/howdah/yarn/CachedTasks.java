@@ -48,7 +48,8 @@ final class CachedTasks {
   }
 
   boolean anyOn(String host) {
-    return hinted.getOrDefault(host, 0) > granted(host);
+    Integer count = hinted.get(host);
+    return count != null && count > granted(host);
   }
 
   boolean any() {
@@ -58,6 +59,19 @@ final class CachedTasks {
       }
     }
     return false;
+  }
+
+  /** The hosts that have any. */
+  Map<String, Integer> byHost() {
+    Map<String, Integer> tasks = new HashMap<>();
+    hinted.forEach(
+        (host, count) -> {
+          int left = count - granted(host);
+          if (left > 0) {
+            tasks.put(host, left);
+          }
+        });
+    return tasks;
   }
 
   boolean names(String host) {

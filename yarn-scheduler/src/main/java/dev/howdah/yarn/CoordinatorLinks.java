@@ -7,15 +7,18 @@ import dev.howdah.link.Wire;
 import dev.howdah.policy.Application;
 import dev.howdah.policy.Scheduling;
 import dev.howdah.proto.Daemon;
+import dev.howdah.proto.Load;
 import dev.howdah.proto.Outcome;
 import dev.howdah.proto.SchedulerCommand;
 import dev.howdah.proto.SchedulerMessage;
 import dev.howdah.proto.SchedulerSettings;
+import dev.howdah.proto.Steered;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
@@ -24,7 +27,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The streams to all coordinators: applications go out, and the scheduling policy comes in.
+ * The streams to all coordinators: applications and the load go out, and the scheduling policy and
+ * the steered callers come in.
  *
  * <p>Any thread may call, and none waits for the network. An announcement is lost while a stream is
  * down, and made good by the full list with which the next one begins. The policy is off until one
@@ -40,9 +44,15 @@ final class CoordinatorLinks implements AutoCloseable {
   private final List<Dialer<?, ?>> dialers = new CopyOnWriteArrayList<>();
   private final Supplier<Map<ApplicationId, Application>> unfinished;
   private final Supplier<Daemon> daemon;
+  private final Consumer<Steered> steered;
+  private volatile Load load = Load.getDefaultInstance();
   private volatile Scheduling policy = Wire.scheduling(SchedulerSettings.getDefaultInstance());
 
-  CoordinatorLinks(Supplier<Map<ApplicationId, Application>> unfinished, Supplier<Daemon> daemon) {
+  CoordinatorLinks(
+      Supplier<Map<ApplicationId, Application>> unfinished,
+      Supplier<Daemon> daemon,
+      Consumer<Steered> steered) {
+    this.steered = steered;
     this.daemon = daemon;
     this.unfinished = unfinished;
   }
@@ -69,6 +79,17 @@ final class CoordinatorLinks implements AutoCloseable {
     send(encode(id, application).toBuilder().setOutcome(outcome).build());
   }
 
+  /** Call on the links' executor. A stream that is backed up gets it from a later call. */
+  void report(Load latest) {
+    load = latest;
+    for (Link link : open) {
+      if (!latest.equals(link.sentLoad) && link.peer.isReady()) {
+        link.sentLoad = latest;
+        link.peer.send(SchedulerMessage.newBuilder().setLoad(latest).build());
+      }
+    }
+  }
+
   private void send(dev.howdah.proto.Application application) {
     SchedulerMessage message = SchedulerMessage.newBuilder().addApplications(application).build();
     open.forEach(link -> link.peer.send(message));
@@ -84,7 +105,7 @@ final class CoordinatorLinks implements AutoCloseable {
     open.add(link); // First, so that a new application is sent twice rather than never.
     boolean sent = false;
     try {
-      sendUnfinished(peer);
+      sendUnfinished(peer, link.sentLoad);
       sent = true;
     } finally {
       if (!sent) {
@@ -94,8 +115,9 @@ final class CoordinatorLinks implements AutoCloseable {
     return link;
   }
 
-  private void sendUnfinished(Peer<SchedulerMessage> peer) {
-    SchedulerMessage.Builder page = SchedulerMessage.newBuilder().setDaemon(daemon.get());
+  private void sendUnfinished(Peer<SchedulerMessage> peer, Load current) {
+    SchedulerMessage.Builder page =
+        SchedulerMessage.newBuilder().setDaemon(daemon.get()).setLoad(current);
     for (Map.Entry<ApplicationId, Application> each : unfinished.get().entrySet()) {
       if (page.getApplicationsCount() == APPLICATIONS_PER_MESSAGE) {
         peer.send(page.build());
@@ -129,6 +151,7 @@ final class CoordinatorLinks implements AutoCloseable {
     private final Peer<SchedulerMessage> peer;
     private String blockPool = "";
     private long epoch;
+    private Load sentLoad = load;
 
     Link(Peer<SchedulerMessage> peer) {
       this.peer = peer;
@@ -140,7 +163,11 @@ final class CoordinatorLinks implements AutoCloseable {
       epoch = command.getEpoch();
       boolean deposed =
           open.stream().anyMatch(other -> other.blockPool.equals(blockPool) && other.epoch > epoch);
-      if (command.hasSettings() && !deposed) {
+      if (deposed) {
+        return;
+      }
+      command.getSteeredList().forEach(steered);
+      if (command.hasSettings()) {
         Scheduling heard = Wire.scheduling(command.getSettings());
         if (!heard.equals(policy)) {
           LOG.info("Howdah's scheduling policy is now {}", heard);

@@ -24,6 +24,18 @@ final class Hints {
 
   private Hints() {}
 
+  static boolean isWellFormed(ResourceRequest hint) {
+    String name = hint.getResourceName();
+    if (hint.getPriority() == null || hint.getNumContainers() < 0) {
+      return false;
+    }
+    if (name.equals(SHARE)) {
+      return hint.getNumContainers() <= WHOLE_SHARE;
+    }
+    int hostLength = name.length() - HOST.length();
+    return name.startsWith(HOST) && hostLength > 0 && hostLength <= LONGEST_HOST;
+  }
+
   /** Removes the hints from the request and returns them. Without any, it is left untouched. */
   static List<ResourceRequest> strip(AllocateRequest request) {
     List<ResourceRequest> hints = new ArrayList<>();

@@ -11,6 +11,8 @@ import java.util.Objects;
 /** What placement counts. All are made at the start, so that no scheduler thread registers one. */
 final class PlacementMeters {
   final Counter skips;
+  final Counter namedLaunches;
+  final Counter excessSteered;
   final Counter malformedHints;
   final Counter excessHints;
   private final Map<Locality, Counter> launches = new EnumMap<>(Locality.class);
@@ -19,6 +21,8 @@ final class PlacementMeters {
     skips = meters.counter("howdah.scheduler.skips");
     malformedHints = meters.counter("howdah.scheduler.hints.dropped", "reason", "malformed");
     excessHints = meters.counter("howdah.scheduler.hints.dropped", "reason", "excess");
+    namedLaunches = meters.counter("howdah.scheduler.launches", "locality", "named");
+    excessSteered = meters.counter("howdah.scheduler.steered.dropped");
     for (Locality locality : Locality.values()) {
       String label = locality.name().toLowerCase(Locale.ROOT);
       launches.put(locality, meters.counter("howdah.scheduler.launches", "locality", label));

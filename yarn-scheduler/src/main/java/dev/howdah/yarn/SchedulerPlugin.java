@@ -17,6 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.util.Time;
 import org.apache.hadoop.yarn.api.protocolrecords.AllocateResponse;
 import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
@@ -29,20 +30,30 @@ final class SchedulerPlugin implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(SchedulerPlugin.class);
   private static final long SWEEP_SECONDS = 5;
 
-  private final Map<ApplicationAttemptId, HintedAttempt> attempts = new ConcurrentHashMap<>();
+  /** Far longer than a scheduler goes on offering one heartbeat. */
+  private static final long IDLE_MILLIS = 30_000;
+
+  private final Map<ApplicationAttemptId, AdvisedAttempt> attempts = new ConcurrentHashMap<>();
   private final Metrics metrics = new Metrics("resourcemanager");
   private final Faults faults = new Faults(metrics.registry());
   private final PlacementMeters meters = new PlacementMeters(metrics.registry());
   private final ScheduledExecutorService executor =
       Executors.newSingleThreadScheduledExecutor(faults.threads("scheduler-link"));
   private final Installation installation;
+  private final SteeredCallers steered;
   private final CoordinatorLinks links;
 
   SchedulerPlugin(Installation installation) {
     this.installation = installation;
-    links = new CoordinatorLinks(installation::unfinishedApplications, this::describe);
+    steered = new SteeredCallers(installation::application, meters.excessSteered::increment);
+    links =
+        new CoordinatorLinks(
+            installation::unfinishedApplications,
+            this::describe,
+            each -> steered.add(each, Time.monotonicNow()));
     MeterRegistry registry = metrics.registry();
     registry.gauge("howdah.scheduler.applications", attempts, Map::size);
+    registry.gauge("howdah.scheduler.steered", steered, SteeredCallers::size);
     registry.gauge("howdah.scheduler.coordinators", links, CoordinatorLinks::openStreams);
     registry.gauge("howdah.scheduler.enabled", links, each -> each.policy().enabled() ? 1 : 0);
   }
@@ -73,9 +84,9 @@ final class SchedulerPlugin implements AutoCloseable {
           Application application = installation.application(id);
           if (application != null) {
             Outcome.Builder outcome = installation.usage(id).toBuilder().setFailed(!succeeded);
-            HintedAttempt attempt = attempts.get(attemptId);
+            AdvisedAttempt attempt = attempts.get(attemptId);
             if (attempt != null) {
-              outcome.setLaunches(attempt.launches());
+              attempt.launches().ifPresent(outcome::setLaunches);
             }
             links.announceEnd(id, application, outcome.build());
           }
@@ -88,23 +99,24 @@ final class SchedulerPlugin implements AutoCloseable {
         "hints",
         id,
         () -> {
-          HintedAttempt attempt = attempts.get(id);
-          if (attempt == null && !hints.isEmpty()) {
+          boolean isSteered = steered.covers(id.getApplicationId(), Time.monotonicNow());
+          AdvisedAttempt attempt = attempts.get(id);
+          if (attempt == null && (isSteered || !hints.isEmpty())) {
             attempt =
-                new HintedAttempt(links::policy, meters, e -> faults.report("placement", id, e));
+                new AdvisedAttempt(links::policy, meters, e -> faults.report("placement", id, e));
             if (!installation.advise(id, attempt)) {
               return;
             }
             attempts.put(id, attempt);
           }
           if (attempt != null) {
-            attempt.beginCall(hints);
+            attempt.beginCall(hints, isSteered);
           }
         });
   }
 
   void afterAllocate(ApplicationAttemptId id, AllocateResponse response) {
-    HintedAttempt attempt = attempts.get(id);
+    AdvisedAttempt attempt = attempts.get(id);
     if (attempt != null) {
       faults.contain("hints", id, () -> attempt.endCall(response.getAllocatedContainers()));
     }
@@ -118,12 +130,17 @@ final class SchedulerPlugin implements AutoCloseable {
     faults.contain("stop", "the meters", metrics::close);
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // The sweep reports its own faults.
+  @SuppressWarnings("FutureReturnValueIgnored") // The tasks report their own faults.
   private void dialAndSweep() {
     executor.scheduleWithFixedDelay(
-        () -> faults.contain("sweep", "finished attempts", this::forgetFinishedAttempts),
+        () -> faults.contain("sweep", "what has ended", this::sweep),
         SWEEP_SECONDS,
         SWEEP_SECONDS,
+        TimeUnit.SECONDS);
+    executor.scheduleWithFixedDelay(
+        () -> faults.contain("load", "the nodes", () -> links.report(installation.surveyNodes())),
+        0,
+        1,
         TimeUnit.SECONDS);
     List<InetSocketAddress> coordinators = Coordinators.all(installation.site());
     if (coordinators.isEmpty()) {
@@ -141,11 +158,15 @@ final class SchedulerPlugin implements AutoCloseable {
         .build();
   }
 
-  /** A sweep, since an attempt that crashes or is killed never says goodbye. */
-  private void forgetFinishedAttempts() {
+  /** An attempt that crashes or is killed never says goodbye. */
+  private void sweep() {
+    long nowMillis = Time.monotonicNow();
+    steered.expire(nowMillis);
     attempts.forEach(
         (id, attempt) -> {
-          if (!installation.isRunning(id)) {
+          if (installation.isRunning(id)) {
+            attempt.forgetIdleSince(nowMillis - IDLE_MILLIS);
+          } else {
             installation.dismiss(attempt);
             attempts.remove(id);
           }

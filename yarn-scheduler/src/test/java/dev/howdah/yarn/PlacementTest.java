@@ -4,6 +4,7 @@ import static dev.howdah.yarn.TestCluster.A;
 import static dev.howdah.yarn.TestCluster.B;
 import static dev.howdah.yarn.TestCluster.RACK;
 import static dev.howdah.yarn.TestCluster.ask;
+import static dev.howdah.yarn.TestCluster.askOnBoth;
 import static dev.howdah.yarn.TestCluster.cached;
 import static dev.howdah.yarn.TestCluster.call;
 import static dev.howdah.yarn.TestCluster.counter;
@@ -63,7 +64,7 @@ class PlacementTest {
   @Test
   void cachedNodeIsTakenAtOnceAndUpToTheCap() throws Exception {
     cluster.apply(settings());
-    askWithReplicasOnBoth(5, cached(A, 5), share(1000));
+    askOnBoth(job, 5, cached(A, 5), share(1000));
     assertThat(cluster.askedNames(job)).containsExactlyInAnyOrder(A, B, RACK, "*");
     assertThat(cluster.grants(job, b, 2)).containsExactly(0, 0);
     assertThat(cluster.grants(job, a, 4)).containsExactly(2, 2, 1, 0);
@@ -74,7 +75,7 @@ class PlacementTest {
   @Test
   void coordinatorHearsWhereAFailedJobsTasksRan() throws Exception {
     cluster.apply(settings());
-    askWithReplicasOnBoth(2, cached(A, 2), share(1000));
+    askOnBoth(job, 2, cached(A, 2), share(1000));
     assertThat(cluster.grants(job, b, 2)).containsExactly(0, 0);
     assertThat(cluster.grants(job, a, 1)).containsExactly(2);
 
@@ -96,7 +97,7 @@ class PlacementTest {
   @Test
   void replicaIsTakenAfterItsShareOfC() throws Exception {
     cluster.apply(settings());
-    askWithReplicasOnBoth(4, cached(A, 2), share(500));
+    askOnBoth(job, 4, cached(A, 2), share(500));
     assertThat(cluster.grants(job, b, 3)).containsExactly(0, 0, 2);
     assertThat(counter("Launches.locality.replica")).isEqualTo(2);
   }
@@ -112,7 +113,7 @@ class PlacementTest {
   @Test
   void coldJobDoesNotWaitButIsSpread() throws Exception {
     cluster.apply(settings());
-    askWithReplicasOnBoth(4, share(0));
+    askOnBoth(job, 4, share(0));
     assertThat(cluster.grants(job, a, 1)).containsExactly(2);
     assertThat(cluster.grants(job, b, 1)).containsExactly(2);
   }
@@ -120,7 +121,7 @@ class PlacementTest {
   @Test
   void jobStopsWaitingOnceItsCachedTasksHaveContainers() throws Exception {
     cluster.apply(settings());
-    askWithReplicasOnBoth(4, cached(A, 2), share(500));
+    askOnBoth(job, 4, cached(A, 2), share(500));
     assertThat(cluster.grants(job, a, 1)).containsExactly(2);
     assertThat(cluster.grants(job, b, 1)).containsExactly(2);
   }
@@ -128,7 +129,7 @@ class PlacementTest {
   @Test
   void hintThatPredatesAGrantDoesNotEarnASecondContainer() throws Exception {
     cluster.apply(settings());
-    askWithReplicasOnBoth(3, cached(A, 1), cached(B, 2), share(1000));
+    askOnBoth(job, 3, cached(A, 1), cached(B, 2), share(1000));
     assertThat(cluster.grants(job, a, 1)).containsExactly(1);
     assertThat(call(job, cached(A, 1))).isOne();
     assertThat(cluster.grants(job, a, 1)).containsExactly(0);
@@ -155,7 +156,7 @@ class PlacementTest {
   @Test
   void policyIsOffUntilHeardAndThenSwitchesLive() throws Exception {
     MockNM c = cluster.node("127.0.0.4", 4);
-    askWithReplicasOnBoth(20, ask("127.0.0.4", 20), cached(A, 20), share(1000));
+    askOnBoth(job, 20, ask("127.0.0.4", 20), cached(A, 20), share(1000));
     assertThat(cluster.askedNames(job)).noneMatch(name -> name.startsWith("howdah:"));
     assertThat(cluster.grants(job, c, 1)).containsExactly(4);
     cluster.apply(settings());
@@ -182,7 +183,7 @@ class PlacementTest {
     ResourceBlacklistRequest blacklist =
         ResourceBlacklistRequest.newInstance(List.of(A), List.of());
     job.allocate(AllocateRequest.newInstance(0, 0, List.of(), List.of(), blacklist));
-    askWithReplicasOnBoth(1, cached(A, 1), share(1000));
+    askOnBoth(job, 1, cached(A, 1), share(1000));
     assertThat(cluster.grants(job, a, 2)).containsExactly(0, 0);
     assertThat(cluster.grants(job, b, 5)).containsExactly(0, 0, 0, 0, 1);
   }
@@ -194,7 +195,7 @@ class PlacementTest {
     labels.addToCluserNodeLabelsWithDefaultExclusivity(Set.of("gpu"));
     labels.replaceLabelsOnNode(Map.of(a.getNodeId(), Set.of("gpu")));
     cluster.rm.drainEvents();
-    askWithReplicasOnBoth(1, cached(A, 1), share(1000));
+    askOnBoth(job, 1, cached(A, 1), share(1000));
     assertThat(cluster.grants(job, a, 2)).containsExactly(0, 0);
     assertThat(cluster.grants(job, b, 5)).containsExactly(0, 0, 0, 0, 1);
   }
@@ -230,7 +231,8 @@ class PlacementTest {
     cluster.apply(settings());
     ResourceRequest oversized = hint("howdah:", 1);
     oversized.setCapability(Resource.newInstance(1 << 30, 1));
-    askWithReplicasOnBoth(
+    askOnBoth(
+        job,
         6,
         oversized,
         share(1001),
@@ -253,9 +255,25 @@ class PlacementTest {
     for (int i = 0; i < 30_000; i++) {
       hints.add(cached("host" + i, 1));
     }
-    askWithReplicasOnBoth(1, hints.toArray(ResourceRequest[]::new));
+    askOnBoth(job, 1, hints.toArray(ResourceRequest[]::new));
     assertThat(counter("HintsDropped.reason.excess")).isEqualTo(6 + 20_000);
     assertThat(cluster.grants(job, b, 1)).containsExactly(1);
+  }
+
+  @Test
+  void abusiveHintsCostAnotherJobNothing() throws Exception {
+    cluster.apply(TestCluster.automatic());
+    List<ResourceRequest> hints = new ArrayList<>(List.of(share(1000), share(-1)));
+    List.of("*", RACK, A).forEach(name -> hints.add(cached(name, Integer.MAX_VALUE)));
+    for (int i = 0; i < 15_000; i++) {
+      hints.add(cached("host" + i, Integer.MAX_VALUE));
+    }
+    askOnBoth(job, 1, hints.toArray(ResourceRequest[]::new));
+    MockAM other = cluster.application();
+    askOnBoth(other, 4, cached(B, 4), share(1000));
+    assertThat(cluster.grants(other, a, 1)).containsExactly(0);
+    assertThat(cluster.grants(other, b, 2)).containsExactly(2, 2);
+    assertThat(cluster.containers(job)).isOne();
   }
 
   @Test
@@ -264,7 +282,7 @@ class PlacementTest {
     Installation installation = new Installation(cluster.rm.getRMContext());
     installation.installAllocator();
     installation.advise(job.getApplicationAttemptId(), advisor);
-    askWithReplicasOnBoth(3);
+    askOnBoth(job, 3);
     assertThat(cluster.grants(job, b, 1)).containsExactly(3);
     assertThat(advisor.faults).contains("offer", "confirm", "launched");
     installation.dismiss(advisor);
@@ -276,12 +294,6 @@ class PlacementTest {
     assertThat(gauge("Applications")).isOne();
     cluster.rm.killApp(job.getApplicationAttemptId().getApplicationId());
     await().until(() -> gauge("Applications") == 0);
-  }
-
-  private void askWithReplicasOnBoth(int tasks, ResourceRequest... more) throws Exception {
-    List<ResourceRequest> asks = new ArrayList<>(List.of(more));
-    List.of("*", RACK, A, B).forEach(name -> asks.add(ask(name, tasks)));
-    job.allocate(asks, List.of());
   }
 
   private static final class BrokenAdvisor implements Advisor {
@@ -298,12 +310,12 @@ class PlacementTest {
     }
 
     @Override
-    public void launched(Candidate node) {
+    public void launched(Candidate node, boolean hasRoomForMore) {
       throw new AssertionError("launched");
     }
 
     @Override
-    public boolean advises(int priority) {
+    public boolean advises(int priority, boolean namesHosts) {
       return true;
     }
 

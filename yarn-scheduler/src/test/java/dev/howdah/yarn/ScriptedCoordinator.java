@@ -5,6 +5,7 @@ import dev.howdah.link.Conversation;
 import dev.howdah.link.LinkServer;
 import dev.howdah.link.Peer;
 import dev.howdah.proto.Application;
+import dev.howdah.proto.Load;
 import dev.howdah.proto.SchedulerCommand;
 import dev.howdah.proto.SchedulerMessage;
 import dev.howdah.proto.SchedulerSettings;
@@ -23,6 +24,7 @@ import org.apache.hadoop.conf.Configuration;
 final class ScriptedCoordinator implements AutoCloseable {
   final List<Peer<SchedulerCommand>> streams = new CopyOnWriteArrayList<>();
   final List<Application> heard = new CopyOnWriteArrayList<>();
+  final List<Load> loads = new CopyOnWriteArrayList<>();
   final int port;
   private final ExecutorService thread = Executors.newSingleThreadExecutor();
   private final LinkServer server;
@@ -66,6 +68,9 @@ final class ScriptedCoordinator implements AutoCloseable {
       @Override
       public void onMessage(SchedulerMessage message) {
         heard.addAll(message.getApplicationsList());
+        if (message.hasLoad()) {
+          loads.add(message.getLoad());
+        }
       }
 
       @Override

@@ -14,7 +14,7 @@ import static org.awaitility.Awaitility.await;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.resourcemanager.MockAM;
 import org.apache.hadoop.yarn.server.resourcemanager.MockNM;
-import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fifo.FifoScheduler;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.placement.LocalityAppPlacementAllocator;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -68,16 +68,12 @@ class StandingAsideTest {
   }
 
   @Test
-  void fairSchedulerPlacesAsStockAndStillAnnounces() throws Exception {
-    cluster.site.set(YarnConfiguration.RM_SCHEDULER, FairScheduler.class.getName());
-    cluster.site.setBoolean("yarn.scheduler.fair.assignmultiple", true);
-    cluster.site.setBoolean("yarn.scheduler.fair.dynamic.max.assign", false);
-    cluster.site.setBoolean("yarn.scheduler.fair.user-as-default-queue", false);
+  void otherSchedulerPlacesAsStockAndStillAnnounces() throws Exception {
+    cluster.site.set(YarnConfiguration.RM_SCHEDULER, FifoScheduler.class.getName());
     cluster.start();
     cluster.apply(settings());
     assertRunsAsStock();
     await().until(() -> !cluster.coordinator.heard.isEmpty());
-    assertThat(cluster.coordinator.heard.get(0).getQueue()).isEqualTo("root.default");
   }
 
   private void assertRunsAsStock() throws Exception {
@@ -85,9 +81,6 @@ class StandingAsideTest {
     MockAM job = cluster.application();
     call(job, ask("*", 4), ask(RACK, 4), ask(B, 4), cached(A, 4), share(1000));
     assertThat(cluster.askedNames(job)).containsExactlyInAnyOrder("*", RACK, B);
-    if (cluster.rm.getResourceScheduler() instanceof FairScheduler fair) {
-      fair.update();
-    }
     assertThat(cluster.grants(job, node, 1)).containsExactly(4);
   }
 }

@@ -3,10 +3,13 @@ package dev.howdah.yarn;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.howdah.proto.SchedulerCommand;
 import dev.howdah.proto.SchedulerSettings;
+import dev.howdah.proto.Steered;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import javax.management.JMException;
 import javax.management.ObjectName;
@@ -26,6 +29,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptS
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.AbstractYarnScheduler;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplicationAttempt;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler;
 import org.awaitility.Awaitility;
 
 /**
@@ -68,6 +72,11 @@ final class TestCluster implements AutoCloseable {
         .setMaxWaitMillis(Duration.ofHours(1).toMillis());
   }
 
+  /** Automatic C and D. */
+  static SchedulerSettings.Builder automatic() {
+    return settings().clearCacheSkips().clearDataSkips();
+  }
+
   void start() {
     QueueMetrics.clearQueueMetrics();
     rm = new MockRM(site);
@@ -81,9 +90,26 @@ final class TestCluster implements AutoCloseable {
     await().until(() -> gauge("Enabled") == (settings.getEnabled() ? 1 : 0));
   }
 
+  /** Says, in a command without settings, that these were steered, and waits until it is heard. */
+  void steer(Steered.Builder... callers) throws JMException {
+    int expected = gauge("Steered") + callers.length;
+    SchedulerCommand.Builder command =
+        SchedulerCommand.newBuilder().setEpoch(1).setBlockPool("BP-1");
+    List.of(callers).forEach(command::addSteered);
+    coordinator.streams.forEach(stream -> stream.send(command.build()));
+    await().until(() -> gauge("Steered") == expected);
+  }
+
+  static Steered.Builder steered(MockAM master) {
+    return Steered.newBuilder()
+        .setApplicationId(master.getApplicationAttemptId().getApplicationId().toString())
+        .setValidMillis(Duration.ofHours(1).toMillis());
+  }
+
   MockNM node(String host, int gigabytes) throws Exception {
-    // One core, which the default calculator ignores and so must Howdah.
-    MockNM node = rm.registerNode(host + ":1", gigabytes * 1024, 1);
+    // One core, which Capacity's default calculator ignores and so must Howdah.
+    boolean fair = rm.getResourceScheduler() instanceof FairScheduler;
+    MockNM node = rm.registerNode(host + ":1", gigabytes * 1024, fair ? gigabytes : 1);
     rm.drainEvents();
     return node;
   }
@@ -93,14 +119,18 @@ final class TestCluster implements AutoCloseable {
   }
 
   MockAM application(String name) throws Exception {
+    return application(name, "MAPREDUCE", "default");
+  }
+
+  MockAM application(String name, String type, String queue) throws Exception {
     RMApp application =
         MockRMAppSubmitter.submit(
             rm,
             MockRMAppSubmissionData.Builder.createWithMemory(1024, rm)
                 .withAppName(name)
                 .withUser("ada")
-                .withQueue("default")
-                .withAppType("MAPREDUCE")
+                .withQueue(queue)
+                .withAppType(type)
                 .withUnmanagedAM(true)
                 .withWaitForAppAcceptedState(false)
                 .build());
@@ -125,6 +155,9 @@ final class TestCluster implements AutoCloseable {
     while (Time.monotonicNow() == now) {
       Thread.onSpinWait();
     }
+    if (rm.getResourceScheduler() instanceof FairScheduler fair) {
+      fair.update(); // Which is when it notices new asks.
+    }
     node.nodeHeartbeat(true);
     rm.drainEvents();
   }
@@ -142,6 +175,12 @@ final class TestCluster implements AutoCloseable {
 
   int containers(MockAM master) {
     return attempt(master).getLiveContainers().size();
+  }
+
+  long containersOn(String host, MockAM master) {
+    return attempt(master).getLiveContainers().stream()
+        .filter(container -> container.getNodeId().getHost().equals(host))
+        .count();
   }
 
   SchedulerApplicationAttempt attempt(MockAM master) {
@@ -163,6 +202,13 @@ final class TestCluster implements AutoCloseable {
   static ResourceRequest ask(String name, int count) {
     return ResourceRequest.newInstance(
         Priority.newInstance(PRIORITY), name, Resource.newInstance(1024, 1), count);
+  }
+
+  /** Asks for tasks that each have a replica on both A and B. */
+  static void askOnBoth(MockAM master, int tasks, ResourceRequest... more) throws Exception {
+    List<ResourceRequest> asks = new ArrayList<>(List.of(more));
+    List.of("*", RACK, A, B).forEach(name -> asks.add(ask(name, tasks)));
+    master.allocate(asks, List.of());
   }
 
   static ResourceRequest share(int thousandths) {

@@ -17,9 +17,11 @@ import java.util.Map;
  * otherwise                                          skips + 1
  * </pre>
  *
- * <p>Once {@code maxWait} has passed since the first offer that it declined after a reset, the job
- * counts as having skipped enough. With R = 0 it takes a replica at once and resets its skips,
- * which is plain delay scheduling.
+ * <p>With R = 0 it takes a replica at once and resets its skips, which is plain delay scheduling.
+ *
+ * <p>Once {@code maxWait} has passed since the first offer that it declined, the job counts as
+ * having skipped enough. A reset restarts that clock only if the job has no room for another task:
+ * what it waits for next is then a slot, and not this rule.
  *
  * <p>Call {@link #offer}, and then {@link #launched} if a task did launch: a scheduler may still
  * refuse for its own reasons. A heartbeat may be offered any number of times, and costs one skip at
@@ -28,7 +30,7 @@ import java.util.Map;
 public final class SkipRule {
   private static final long NEVER = Long.MAX_VALUE;
 
-  private final Map<String, Heartbeat> latestHeartbeats = new HashMap<>();
+  private Map<String, Heartbeat> latestHeartbeats = new HashMap<>();
   private long skips;
   private long waitingSinceMillis = NEVER;
 
@@ -81,15 +83,39 @@ public final class SkipRule {
     return offer.hasRoom() && heartbeat.skipsWhenDeclined == NEVER ? Answer.SKIP : Answer.WAIT;
   }
 
-  /** Notes a launch on this offer, even one that the rule would decline, as for a reservation. */
-  public void launched(Scheduling policy, Offer offer) {
+  /**
+   * Notes a launch on this offer, even one that the rule would decline, as for a reservation.
+   *
+   * @param hasRoomForMore whether the job's queue and the cluster could take one more task after it
+   */
+  public void launched(Scheduling policy, Offer offer, boolean hasRoomForMore) {
     boolean replicaResets = policy.resetSkips() == ResetSkips.ANY_LOCAL || offer.cachedShare() == 0;
     if (offer.locality() == Locality.CACHE
         || (replicaResets && peek(policy, offer) == Answer.DATA_LOCAL)) {
       skips = 0;
-      waitingSinceMillis = NEVER;
+      if (!hasRoomForMore) {
+        waitingSinceMillis = NEVER;
+      }
     }
     heartbeatOf(offer).launches++;
+  }
+
+  /** Notes that no task is pending, so that the next ones get a wait of their own. */
+  public void endWait() {
+    skips = 0;
+    waitingSinceMillis = NEVER;
+  }
+
+  /** Forgets the nodes that have made no offer since then. Call it often, to bound the memory. */
+  public void forgetNodesIdleSince(long millis) {
+    latestHeartbeats.values().removeIf(heartbeat -> heartbeat.offeredMillis < millis);
+    if (latestHeartbeats.isEmpty()) {
+      latestHeartbeats = new HashMap<>(); // A table never shrinks.
+    }
+  }
+
+  public int rememberedNodes() {
+    return latestHeartbeats.size();
   }
 
   /** The offers skipped since the last reset. */
@@ -104,12 +130,14 @@ public final class SkipRule {
       latest = new Heartbeat(offer.heartbeat());
       latestHeartbeats.put(offer.node(), latest);
     }
+    latest.offeredMillis = offer.nowMillis();
     return latest;
   }
 
   private static final class Heartbeat {
     final long number;
     int launches;
+    long offeredMillis;
     long skipsWhenDeclined = NEVER;
 
     Heartbeat(long number) {

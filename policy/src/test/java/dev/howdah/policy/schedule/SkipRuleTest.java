@@ -29,6 +29,7 @@ class SkipRuleTest {
   private Scheduling policy = policy(3, 6, CACHE_LOCAL, LONG_WAIT);
   private long heartbeat;
   private long nowMillis;
+  private boolean hasRoomForMore = true;
 
   @ParameterizedTest
   @CsvSource({
@@ -82,6 +83,34 @@ class SkipRuleTest {
     }
     assertThat(rule.skips()).isZero();
     assertThat(rule.offer(policy, next(REMOTE, false, 1))).isEqualTo(Answer.ANY_TASK);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true,true", "false,false"})
+  void cacheLocalLaunchRestartsMaxWaitOnlyIfTheJobIsAtItsLimit(boolean room, boolean overdue) {
+    policy = Scheduling.DEFAULT;
+    hasRoomForMore = room;
+    for (nowMillis = 0; nowMillis < 3000; nowMillis += 1000) {
+      assertThat(take(next(REPLICA, true, 1))).isFalse();
+      assertThat(take(next(CACHE, true, 1))).isTrue();
+    }
+    assertThat(take(next(REPLICA, true, 1))).isEqualTo(overdue);
+    rule.endWait();
+    assertThat(take(next(REPLICA, true, 1))).isFalse();
+  }
+
+  @Test
+  void idleNodesAreForgottenAndOthersKeepTheirCap() {
+    for (int node = 0; node < 1000; node++) {
+      take(new Offer("n" + node, 0, REMOTE, true, 1, NODES, 0));
+    }
+    nowMillis = 10;
+    Offer recent = next(CACHE, true, 1);
+    take(recent);
+    take(recent);
+    rule.forgetNodesIdleSince(10);
+    assertThat(rule.rememberedNodes()).isOne();
+    assertThat(take(recent)).isFalse();
   }
 
   @Test
@@ -172,13 +201,14 @@ class SkipRuleTest {
     long firstDeclinedMillis = Long.MAX_VALUE;
     for (int i = 0; i < 5000; i++) {
       nowMillis += random.nextInt(60);
+      hasRoomForMore = random.nextBoolean();
       String node = "n" + random.nextInt(3);
       long beat = nowMillis / 1000;
       Offer offer =
           new Offer(node, beat, locality(random), random.nextBoolean(), 1, NODES, nowMillis);
       if (take(offer)) {
         assertThat(launches.merge(node + "@" + beat, 1, Integer::sum)).isLessThanOrEqualTo(2);
-        firstDeclinedMillis = Long.MAX_VALUE;
+        firstDeclinedMillis = hasRoomForMore ? firstDeclinedMillis : Long.MAX_VALUE;
       } else if (launches.getOrDefault(node + "@" + beat, 0) < 2) {
         firstDeclinedMillis = Math.min(firstDeclinedMillis, nowMillis);
         assertThat(nowMillis - firstDeclinedMillis).isLessThan(500);
@@ -206,7 +236,7 @@ class SkipRuleTest {
   private boolean take(Offer offer) {
     boolean launches = rule.offer(policy, offer).launches();
     if (launches) {
-      rule.launched(policy, offer);
+      rule.launched(policy, offer, hasRoomForMore);
     }
     return launches;
   }

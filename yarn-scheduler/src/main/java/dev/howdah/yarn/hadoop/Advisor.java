@@ -1,6 +1,7 @@
 package dev.howdah.yarn.hadoop;
 
 import dev.howdah.policy.schedule.Answer;
+import java.util.Map;
 
 /**
  * Decides where one application attempt's containers may go.
@@ -16,6 +17,8 @@ public interface Advisor {
    * @param heartbeat grows whenever the node reports
    * @param hasReplica whether the asks name this host, or name none
    * @param hasRoom whether one more container fits now
+   * @param pending how many containers are asked for, counting the one on offer
+   * @param asks a different object once the attempt has taken back all its asks
    */
   record Candidate(
       int priority,
@@ -24,7 +27,24 @@ public interface Advisor {
       long heartbeat,
       boolean hasReplica,
       boolean hasRoom,
-      int clusterNodes) {}
+      int clusterNodes,
+      int pending,
+      Asks asks) {}
+
+  /**
+   * What an attempt asks for. Use it only during the call that brought it. It takes only locks
+   * under which Hadoop never calls an advisor.
+   */
+  interface Asks {
+    /** How many containers are asked for on each host, if any. */
+    Map<String, Integer> byHost();
+
+    /** How many hosts and racks have been named, which is what {@link #byHost} costs. */
+    int names();
+
+    /** How many of these containers the host could take now: none if it is barred or unknown. */
+    int roomOn(String host);
+  }
 
   /** Answers when the scheduler considers the node. */
   Answer offer(Candidate node);
@@ -32,11 +52,15 @@ public interface Advisor {
   /** Answers again, without effect, just before the scheduler commits a container. */
   Answer confirm(Candidate node);
 
-  /** Notes a committed container, whether or not it was asked about. */
-  void launched(Candidate node);
+  /**
+   * Notes a committed container, whether or not it was asked about.
+   *
+   * @param hasRoomForMore whether the attempt's queue and the cluster could take another after it
+   */
+  void launched(Candidate node, boolean hasRoomForMore);
 
-  /** Whether the attempt has sent hints for this priority. Nothing else is called otherwise. */
-  boolean advises(int priority);
+  /** Whether it has a view on these asks. Nothing else is called otherwise. */
+  boolean advises(int priority, boolean namesHosts);
 
   void onFault(Throwable cause);
 }

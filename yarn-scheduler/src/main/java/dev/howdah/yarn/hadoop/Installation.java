@@ -1,8 +1,8 @@
 package dev.howdah.yarn.hadoop;
 
 import dev.howdah.policy.Application;
+import dev.howdah.proto.Load;
 import dev.howdah.proto.Outcome;
-import dev.howdah.yarn.hadoop.HowdahPlacementAllocator.Advised;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
@@ -19,6 +19,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.AbstractYarnSched
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplicationAttempt;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CSQueue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,11 +35,13 @@ public final class Installation {
 
   private final RMContext context;
   private final AbstractYarnScheduler<?, ?> scheduler;
+  private final ClusterView cluster;
   private volatile boolean places;
 
   public Installation(ApplicationMasterServiceContext context) {
     this.context = (RMContext) context;
     scheduler = (AbstractYarnScheduler<?, ?>) this.context.getScheduler();
+    cluster = new ClusterView(scheduler);
   }
 
   public String host() {
@@ -72,10 +75,10 @@ public final class Installation {
   /** Installs the allocator if it can, and logs the outcome. Call before applications recover. */
   public void installAllocator() {
     String configured = site().getTrimmed(ALLOCATOR_KEY, "");
-    if (!(scheduler instanceof CapacityScheduler)) {
+    if (!(scheduler instanceof CapacityScheduler || scheduler instanceof FairScheduler)) {
       LOG.warn(
-          "Howdah places containers only on the Capacity scheduler, so placement stays stock on {}."
-              + " Caching works all the same.",
+          "Howdah places containers only on the Capacity and Fair schedulers, so placement stays"
+              + " stock on {}. Caching works all the same.",
           scheduler.getClass().getSimpleName());
     } else if (!configured.isEmpty() && !configured.equals(ALLOCATOR)) {
       LOG.warn(
@@ -108,13 +111,18 @@ public final class Installation {
       return false;
     }
     HowdahPlacementAllocator.ADVISED.put(
-        attempt.getAppSchedulingInfo(), new Advised(attempt, advisor));
+        attempt.getAppSchedulingInfo(), new Advised(attempt, advisor, cluster));
     return true;
   }
 
   /** Ends what {@link #advise} began. */
   public void dismiss(Advisor advisor) {
     HowdahPlacementAllocator.ADVISED.values().removeIf(each -> each.advisor().equals(advisor));
+  }
+
+  /** Call about once a second, since placement also learns of new nodes from it. */
+  public Load surveyNodes() {
+    return cluster.survey();
   }
 
   public boolean isRunning(ApplicationAttemptId id) {

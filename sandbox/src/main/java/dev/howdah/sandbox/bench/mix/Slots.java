@@ -96,7 +96,8 @@ final class Slots {
               hosts.size(),
               nowMillis);
       if (job.rule.offer(policy, offer).launches()) {
-        job.rule.launched(policy, offer);
+        // With nothing cached the rule stands for YARN's own delay, which each launch restarts.
+        job.rule.launched(policy, offer, offer.cachedShare() > 0 && Arrays.stream(free).sum() > 1);
         job.running++;
         launcher.launch(job, pending.takeFor(host), host);
         return true;

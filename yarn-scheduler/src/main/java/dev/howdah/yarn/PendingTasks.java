@@ -1,0 +1,138 @@
+package dev.howdah.yarn;
+
+import dev.howdah.policy.Scheduling;
+import dev.howdah.policy.schedule.Answer;
+import dev.howdah.policy.schedule.AwaitedTasks;
+import dev.howdah.policy.schedule.Locality;
+import dev.howdah.policy.schedule.Offer;
+import dev.howdah.policy.schedule.SkipRule;
+import dev.howdah.yarn.hadoop.Advisor.Asks;
+import dev.howdah.yarn.hadoop.Advisor.Candidate;
+import java.util.Map;
+import org.apache.hadoop.util.Time;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The skip rule, applied to one attempt's tasks of one priority. Not thread-safe.
+ *
+ * <p>Where they are cached comes from hints. An attempt whose listings were steered sends none, and
+ * the hosts that it asks for stand in for them.
+ */
+final class PendingTasks {
+  /**
+   * A survey follows each allocate call, but may cost only this many hosts for each offer since the
+   * last.
+   */
+  private static final int HOSTS_FOR_AN_OFFER = 100;
+
+  final CachedTasks hinted = new CachedTasks();
+  double hintedShare;
+
+  private final SkipRule rule = new SkipRule();
+  private final AwaitedTasks awaited = new AwaitedTasks();
+  private final boolean steered;
+  private @Nullable Asks latestAsks;
+  private int surveyedHosts;
+  private long offersSinceSurvey;
+  private boolean calledSinceSurvey;
+
+  PendingTasks(boolean steered) {
+    this.steered = steered;
+  }
+
+  void beginCall() {
+    hinted.beginCall();
+    calledSinceSurvey = true;
+  }
+
+  Answer offer(Scheduling policy, Candidate node) {
+    if (!node.asks().equals(latestAsks)) {
+      latestAsks = node.asks();
+      rule.endWait();
+      surveyedHosts = 0;
+      calledSinceSurvey = true;
+    }
+    if (policy.cacheSkips().isEmpty()) {
+      surveyIfDue(policy, node);
+    }
+    Offer offer = describe(policy, node);
+    return rule.offer(fitted(policy, offer), offer);
+  }
+
+  Answer confirm(Scheduling policy, Candidate node) {
+    Offer offer = describe(policy, node);
+    return rule.peek(fitted(policy, offer), offer);
+  }
+
+  Locality launched(Scheduling policy, Candidate node, boolean hasRoomForMore) {
+    Offer offer = describe(policy, node);
+    rule.launched(fitted(policy, offer), offer, hasRoomForMore);
+    if (node.pending() <= 1) {
+      rule.endWait();
+    }
+    if (offer.locality() == Locality.CACHE) {
+      awaited.launchedOn(node.host());
+    } else {
+      awaited.launchedElsewhere();
+    }
+    if (!steered) {
+      hinted.onGranted(node.host());
+    }
+    return offer.locality();
+  }
+
+  /** Returns whether every node has been idle since then. */
+  boolean forgetNodesIdleSince(long millis) {
+    rule.forgetNodesIdleSince(millis);
+    return rule.rememberedNodes() == 0;
+  }
+
+  /** Offers pay for surveys, so that a job of many hosts costs the scheduler no more for each. */
+  private void surveyIfDue(Scheduling policy, Candidate node) {
+    offersSinceSurvey++;
+    if (calledSinceSurvey && offersSinceSurvey * HOSTS_FOR_AN_OFFER >= surveyedHosts) {
+      Map<String, Integer> byHost = steered ? node.asks().byHost() : hinted.byHost();
+      awaited.survey(byHost, node.asks()::roomOn, node.clusterNodes(), policy.maxAllocations());
+      surveyedHosts = steered ? node.asks().names() : hinted.hosts();
+      offersSinceSurvey = 0;
+      calledSinceSurvey = false;
+    }
+  }
+
+  private Offer describe(Scheduling policy, Candidate node) {
+    Locality locality;
+    if (steered) {
+      locality = node.hasReplica() ? Locality.CACHE : Locality.REMOTE;
+    } else if (hinted.anyOn(node.host())) {
+      locality = Locality.CACHE;
+    } else {
+      locality = node.hasReplica() ? Locality.REPLICA : Locality.REMOTE;
+    }
+    return new Offer(
+        node.id(),
+        node.heartbeat(),
+        locality,
+        node.hasRoom(),
+        cachedShare(policy, node),
+        node.clusterNodes(),
+        Time.monotonicNow());
+  }
+
+  private double cachedShare(Scheduling policy, Candidate node) {
+    boolean waits =
+        policy.cacheSkips().isEmpty()
+            ? awaited.isWorthAWait(node.pending())
+            : steered || hinted.any();
+    if (!waits) {
+      return 0;
+    }
+    return steered ? 1 : hintedShare;
+  }
+
+  /** With nothing to wait for, an automatic D is the scheduler's own locality delay. */
+  private static Scheduling fitted(Scheduling policy, Offer offer) {
+    return offer.cachedShare() == 0 && policy.dataSkips().isEmpty()
+        ? policy.withoutWaiting()
+        : policy;
+  }
+}

@@ -1,0 +1,161 @@
+package dev.howdah.yarn.hadoop;
+
+import dev.howdah.proto.Load;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.util.Time;
+import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.AbstractYarnScheduler;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplicationAttempt;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerNode;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FSAppAttempt;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FSQueue;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler;
+import org.apache.hadoop.yarn.util.resource.DominantResourceCalculator;
+import org.apache.hadoop.yarn.util.resource.ResourceCalculator;
+import org.apache.hadoop.yarn.util.resource.Resources;
+
+/**
+ * Where a scheduler has room. Any thread may ask, also one that holds the scheduler's locks. An
+ * answer may be out of date at once, so it decides only whether a wait is worth while.
+ */
+public final class ClusterView {
+  /**
+   * From this share in use, a host that has room when it is listed is often full when asked for.
+   */
+  private static final double BUSY_SHARE = 0.75;
+
+  /** Long enough for a preempted container to end, and for its node to report a few times. */
+  private static final long PREEMPTION_MILLIS = 5_000;
+
+  /** The Fair scheduler fits every resource, though its own calculator looks only at memory. */
+  private static final ResourceCalculator EVERY_RESOURCE = new DominantResourceCalculator();
+
+  private record Directory(int nodes, Map<String, List<SchedulerNode>> byName) {}
+
+  private final AbstractYarnScheduler<?, ?> scheduler;
+  private volatile Directory directory = new Directory(0, Map.of());
+  private volatile long preemptedContainers;
+  private volatile long preemptingUntilMillis = Long.MIN_VALUE;
+
+  public ClusterView(AbstractYarnScheduler<?, ?> scheduler) {
+    this.scheduler = scheduler;
+  }
+
+  /** Finds the nodes again, and says which have no room for a container of the usual size. */
+  public Load survey() {
+    notePreemption();
+    Map<String, List<SchedulerNode>> byName = list().byName();
+    Resource container = usualContainer(byName);
+    List<String> full = new ArrayList<>();
+    long free = 0;
+    long total = 0;
+    for (List<SchedulerNode> nodes : byName.values()) {
+      long room = 0;
+      for (SchedulerNode node : nodes) {
+        room += containersIn(node.getUnallocatedResource(), container);
+        total += containersIn(node.getTotalResource(), container);
+      }
+      free += room;
+      if (room == 0) {
+        full.add(nodes.get(0).getNodeID().getHost());
+      }
+    }
+    return total > 0 && (double) (total - free) >= BUSY_SHARE * (double) total
+        ? Load.newBuilder().setBusy(true).build()
+        : Load.newBuilder().addAllFullHosts(full).build();
+  }
+
+  boolean isFair() {
+    return scheduler instanceof FairScheduler;
+  }
+
+  int size() {
+    return scheduler.getNumClusterNodes();
+  }
+
+  /**
+   * The nodes of this name: one, unless NodeManagers share a host. The scheduler's own lookup is
+   * unsafe between threads, and logs each name that it does not know.
+   */
+  List<SchedulerNode> nodesNamed(String name) {
+    Directory known = directory;
+    return (known.nodes() == size() ? known : list()).byName().getOrDefault(name, List.of());
+  }
+
+  boolean fits(Resource container, Resource room) {
+    return calculator().fitsIn(container, room);
+  }
+
+  int containersIn(Resource room, Resource container) {
+    long count = calculator().computeAvailableContainers(room, container);
+    return (int) Math.max(0, Math.min(Integer.MAX_VALUE, count));
+  }
+
+  /**
+   * Whether the limits of the attempt's queue and user, and the cluster's size, allow this more.
+   */
+  boolean allows(SchedulerApplicationAttempt attempt, Resource more) {
+    if (!(attempt instanceof FSAppAttempt fair)) {
+      return fits(more, attempt.getHeadroom());
+    }
+    // Its headroom ends at the queue's fair share, which is no limit.
+    for (FSQueue queue = fair.getQueue(); queue != null; queue = queue.getParent()) {
+      Resource most =
+          queue.getParent() == null ? scheduler.getClusterResource() : queue.getMaxShare();
+      if (!fits(Resources.add(queue.getResourceUsage(), more), most)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Whether a container was preempted a moment ago. */
+  boolean isPreempting() {
+    notePreemption();
+    return preemptingUntilMillis != Long.MIN_VALUE && Time.monotonicNow() < preemptingUntilMillis;
+  }
+
+  private void notePreemption() {
+    long preempted = scheduler.getRootQueueMetrics().getAggregatePreemptedContainers();
+    if (preempted != preemptedContainers) {
+      preemptingUntilMillis = Time.monotonicNow() + PREEMPTION_MILLIS;
+      preemptedContainers = preempted;
+    }
+  }
+
+  private Directory list() {
+    List<? extends SchedulerNode> nodes = scheduler.getNodeTracker().getAllNodes();
+    Map<String, List<SchedulerNode>> byName = new HashMap<>();
+    for (SchedulerNode node : nodes) {
+      byName.computeIfAbsent(node.getNodeName(), unused -> new ArrayList<>(1)).add(node);
+    }
+    Directory listed = new Directory(nodes.size(), byName);
+    directory = listed;
+    return listed;
+  }
+
+  /** The mean of those that run, since the smallest allowed may be far below any that is asked. */
+  private Resource usualContainer(Map<String, List<SchedulerNode>> byName) {
+    Resource allocated = Resource.newInstance(0, 0);
+    long containers = 0;
+    for (List<SchedulerNode> nodes : byName.values()) {
+      for (SchedulerNode node : nodes) {
+        Resources.addTo(allocated, node.getAllocatedResource());
+        containers += node.getNumContainers();
+      }
+    }
+    containers = Math.max(1, containers);
+    return Resources.componentwiseMax(
+        scheduler.getMinimumResourceCapability(),
+        Resource.newInstance(
+            Math.max(1, allocated.getMemorySize() / containers),
+            (int) (allocated.getVirtualCores() / containers)));
+  }
+
+  private ResourceCalculator calculator() {
+    return isFair() ? EVERY_RESOURCE : scheduler.getResourceCalculator();
+  }
+}
