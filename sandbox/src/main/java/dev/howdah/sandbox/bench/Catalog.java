@@ -7,6 +7,7 @@ import dev.howdah.sandbox.bench.memory.MemoryBenchmark;
 import dev.howdah.sandbox.bench.mix.LearningBenchmark;
 import dev.howdah.sandbox.bench.mix.MixBenchmark;
 import dev.howdah.sandbox.bench.read.ReadBenchmark;
+import dev.howdah.sandbox.bench.scheduler.SchedulerBenchmark;
 import dev.howdah.sandbox.bench.tiers.TiersBenchmark;
 import java.util.List;
 import java.util.Optional;
@@ -47,6 +48,10 @@ final class Catalog {
               "engines-short-circuit",
               EnginesBenchmark::shortCircuited,
               EnginesBenchmark.JVM_OPTIONS),
+          new Entry(
+              "scheduler",
+              SchedulerBenchmark::new,
+              List.of("-Xmx3g", "-Xmn1g", "-XX:+UseSerialGC")),
           new Entry(
               "coordinator",
               CoordinatorBenchmark::new,
