@@ -17,6 +17,9 @@ import org.slf4j.LoggerFactory;
 final class Stream<I, O extends MessageLite> implements Peer<O>, StreamObserver<I> {
   private static final Logger LOG = LoggerFactory.getLogger(Stream.class);
 
+  /** About what gRPC and Netty keep for a queued message, however small it is. */
+  private static final int LEAST_QUEUED_BYTES = 256;
+
   private final CallStreamObserver<O> outbound;
   private @Nullable Conversation<I> conversation;
   private volatile boolean ended;
@@ -45,7 +48,10 @@ final class Stream<I, O extends MessageLite> implements Peer<O>, StreamObserver<
     if (ended) {
       return;
     }
-    backlogBytes = outbound.isReady() ? 0 : backlogBytes + message.getSerializedSize();
+    backlogBytes =
+        outbound.isReady()
+            ? 0
+            : backlogBytes + Math.max(LEAST_QUEUED_BYTES, message.getSerializedSize());
     if (backlogBytes > Limits.BACKLOG_BYTES) {
       close("the peer does not read");
     } else {

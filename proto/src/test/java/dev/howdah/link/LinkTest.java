@@ -113,6 +113,20 @@ class LinkTest {
   }
 
   @Test
+  void tinyMessagesCountForTheMemoryThatTheyTakeInTheBacklog() {
+    CountDownLatch thaw = new CountDownLatch(1);
+    serverThread.execute(() -> await().forever().until(() -> thaw.getCount() == 0));
+    try {
+      for (int i = 0; i < 200_000; i++) {
+        dialled.get(0).peer.send(AgentMessage.getDefaultInstance());
+      }
+      await().until(() -> dialled.get(0).closings == 1);
+    } finally {
+      thaw.countDown();
+    }
+  }
+
+  @Test
   void oversizedMessageEndsItsStreamUnheard() {
     Hello.Builder huge = Hello.newBuilder().setHost("x".repeat(Limits.MESSAGE_BYTES));
     dialled.get(0).peer.send(AgentMessage.newBuilder().setHello(huge).build());
