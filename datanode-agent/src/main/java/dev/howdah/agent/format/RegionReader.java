@@ -89,7 +89,7 @@ public final class RegionReader {
 
   private void loadSeals(long first, long end) throws IOException {
     if (first < sealsStart || end > sealsEnd) {
-      long left = Region.segmentsIn(region.lengthBytes()) - first;
+      long left = Region.segmentsIn(held.runEnd(first * Region.SEGMENT_BYTES)) - first;
       int count = (int) Math.min(SEALS_BYTES / Integer.BYTES, left);
       sealsEnd = sealsStart;
       Positional.read(file, seals.clear().limit(count * Integer.BYTES), region.sealOffset(first));

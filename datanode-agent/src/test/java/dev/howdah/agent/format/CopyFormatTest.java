@@ -134,6 +134,21 @@ class CopyFormatTest {
     }
   }
 
+  /** A borrowed copy's file ends with its last seal, if the replica has no checksums. */
+  @Test
+  void partialCopyReadsNoSealOfAChunkThatItLacks() throws IOException {
+    int chunk = Chunks.CHUNK_BYTES;
+    Chunks first = Chunks.of(2L * chunk, BitSet.valueOf(new long[] {1}));
+    Region sealsLast = new Region(0, 2L * chunk, chunk, 0, 0);
+    byte[] data = randomBytes(new Random(5), chunk);
+    try (FileChannel file = open(new byte[0])) {
+      new RegionWriter(file, sealsLast).write(data, chunk);
+      ByteBuffer buffer = ByteBuffer.allocate(RegionReader.BUFFER_BYTES);
+      assertThat(new RegionReader(file, sealsLast, first, buffer).read(chunk / 2, 100, 100))
+          .isEqualTo(ByteBuffer.wrap(data, chunk / 2, 100));
+    }
+  }
+
   @Test
   void soundFileOfAnotherReplicaFails() throws IOException {
     byte[] data = new byte[10_000];
