@@ -121,10 +121,12 @@ public final class Device {
     try {
       injector.before(folder);
       return io.run();
+    } catch (StalledException elsewhere) {
+      health.forget(operation);
+      throw elsewhere;
     } catch (DamagedException
         | FileNotFoundException
         | NoSuchFileException
-        | StalledException
         | ClosedChannelException ofOneFile) {
       throw ofOneFile;
     } catch (IOException e) {

@@ -41,8 +41,15 @@ final class Health {
     return operation;
   }
 
-  void end(Operation operation, long nowNanos) {
+  /** It has waited for something else, such as a lender, so its end will say nothing. */
+  void forget(Operation operation) {
     underWay.remove(operation);
+  }
+
+  void end(Operation operation, long nowNanos) {
+    if (!underWay.remove(operation)) {
+      return;
+    }
     if (nowNanos - operation.startNanos >= SLOW_NANOS) {
       lastSlowNanos = nowNanos;
       slowInARow.updateAndGet(count -> Math.min(count + 1, SLOW_TO_SHED_READS));
