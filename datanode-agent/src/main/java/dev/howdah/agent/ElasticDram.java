@@ -37,6 +37,7 @@ final class ElasticDram {
 
   /** While the figures cannot be read the capacity stays; if they never could, at the floor. */
   void look() throws IOException {
+    boolean recovering = dram.isBeingRecovered();
     long heldBefore = dram.usedBytes();
     if (heldBefore < heldAtLastLookBytes) {
       limits.noteFreed();
@@ -58,6 +59,9 @@ final class ElasticDram {
     everRead = true;
     dram.warn("memory", "");
     spareBytes = elasticity.spareBytes(tightest);
+    if (recovering && spareBytes >= 0) {
+      return; // The copies that are not counted yet would pass for other processes' memory.
+    }
     // The larger, or an unlink during the reading would pass for a loss of room.
     long heldBytes = Math.max(heldBefore, dram.usedBytes());
     dram.allow(elasticity.capacityAfter(tightest, heldBytes, System.nanoTime()));

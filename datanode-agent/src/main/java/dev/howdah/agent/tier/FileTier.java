@@ -244,8 +244,12 @@ public final class FileTier {
     return rules.problem().isEmpty()
         && rules.budget().problem().isEmpty()
         && folders.stream().anyMatch(folder -> folder.problem().isEmpty())
-        && recoveries.stream()
-            .noneMatch(Recovery::isOutOfTime); // Its real bytes are not known yet.
+        && !isBeingRecovered();
+  }
+
+  /** Whether it holds copies from before this start that it has not counted yet. */
+  public boolean isBeingRecovered() {
+    return recoveries.stream().anyMatch(Recovery::isOutOfTime);
   }
 
   public TierStatus status(String pool) {
