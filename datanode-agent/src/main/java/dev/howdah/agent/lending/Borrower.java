@@ -16,6 +16,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,9 @@ public final class Borrower implements Annex.Source {
     void onLost(Room room, ReplicaVersion replica, Reason reason);
   }
 
+  /** Each holds up to two pieces in the DataNode's heap, for as long as its client pauses. */
+  static final int MOST_READING_AHEAD = 64;
+
   private static final int MOST_LENDERS = 8;
 
   /** Bridges the time from giving a lender up to failing to reach the next. */
@@ -43,6 +47,7 @@ public final class Borrower implements Annex.Source {
   private final Duration deadline;
   private final boolean checksSpeed;
   private final Counter lateAnswers;
+  private final Semaphore readingAhead = new Semaphore(MOST_READING_AHEAD);
   private final List<KnownLender> lenders = new CopyOnWriteArrayList<>();
 
   /**
@@ -153,7 +158,7 @@ public final class Borrower implements Annex.Source {
     BorrowerSession roomiest =
         usable.stream().max(Comparator.comparingLong(BorrowerSession::freeBytes)).orElse(null);
     if (roomiest != null && roomiest.freeBytes() >= room.bytes()) {
-      return roomiest.borrow(room, replica);
+      return roomiest.borrow(room, replica, readingAhead);
     }
     strandedBytes = usable.stream().mapToLong(BorrowerSession::freeBytes).sum();
     return null;

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
@@ -115,9 +116,9 @@ final class BorrowerSession implements Conversation<LenderMessage> {
   }
 
   /** The lender hears of it with its first put. */
-  Loan borrow(Room room, ReplicaVersion replica) {
+  Loan borrow(Room room, ReplicaVersion replica, Semaphore readingAhead) {
     long number = numbers.incrementAndGet();
-    Loan loan = new Loan(this, number, room, replica);
+    Loan loan = new Loan(this, number, room, replica, readingAhead);
     loan.charge(room.bytes());
     loans.put(number, loan);
     return loan;

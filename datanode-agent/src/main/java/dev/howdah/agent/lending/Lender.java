@@ -10,10 +10,14 @@ import dev.howdah.proto.LenderMessage;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -24,16 +28,21 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Every borrower is offered all that is idle, and whoever puts first has it. A loan never
  * displaces another, so borrowers cannot churn one another's copies.
+ *
+ * <p>Unlinking a block takes tens of milliseconds, in which no get is answered. So the files of
+ * loans that have ended go a few at a time, unless their room is needed sooner.
  */
 public final class Lender {
   /** What a lender works with. */
   public record Means(
       IdleRoom idle, Consumer<Room> unlinker, Faults faults, MeterRegistry meters) {}
 
-  private static final int MOST_BORROWERS = 64;
+  static final int MOST_BORROWERS = 64;
 
   /** Each takes some heap and an inode, however small it is. */
   private static final int MOST_LOANS = 65_536;
+
+  private static final long UNLINKING_TURN_NANOS = Duration.ofMillis(10).toNanos();
 
   private final Means means;
   private final LongSupplier allowanceBytes;
@@ -43,6 +52,9 @@ public final class Lender {
 
   /** The one that was used longest ago comes first. */
   private final Map<LentFile, LenderSession> loans = new LinkedHashMap<>(16, 0.75f, true);
+
+  private final Queue<Room> ended = new ArrayDeque<>();
+  private long endedBytes;
 
   /**
    * Starts with no loans.
@@ -71,12 +83,17 @@ public final class Lender {
 
   /** Takes back what the node needs or may no longer lend, and tells each borrower what is left. */
   public void tick() {
-    while (!loans.isEmpty() && spareBytes() < 0) {
-      Map.Entry<LentFile, LenderSession> stalest = loans.entrySet().iterator().next();
-      stalest.getValue().recall(stalest.getKey().number);
-      recalls.increment();
+    while (loans.size() + ended.size() > 0 && hasLentTooMuch()) {
+      if (ended.isEmpty()) {
+        Map.Entry<LentFile, LenderSession> stalest = loans.entrySet().iterator().next();
+        stalest.getValue().recall(stalest.getKey().number);
+        recalls.increment();
+      }
+      unlinkNext();
     }
-    long offerBytes = loans.size() < MOST_LOANS ? Math.max(0, spareBytes()) : 0;
+    long startNanos = System.nanoTime();
+    unlinkWhile(() -> System.nanoTime() - startNanos < UNLINKING_TURN_NANOS);
+    long offerBytes = loans.size() < MOST_LOANS ? Math.max(0, spareBytes() + endedBytes) : 0;
     sessions.forEach(session -> session.offer(offerBytes));
     means.idle().advertise(sessions.size() < MOST_BORROWERS ? offerBytes : 0);
     means.idle().forgetWants();
@@ -85,12 +102,13 @@ public final class Lender {
   /** Gives all room back, when the port has closed. */
   public void close() {
     sessions.forEach(LenderSession::onClosed);
+    unlinkWhile(() -> true);
   }
 
   /** Null if there is no room. */
   @Nullable LentFile lend(LenderSession borrower, long number, long bytes) {
-    Room room =
-        loans.size() < MOST_LOANS && bytes <= spareBytes() ? means.idle().reserve(bytes) : null;
+    unlinkWhile(() -> loans.size() + ended.size() >= MOST_LOANS);
+    Room room = loans.size() < MOST_LOANS && makeRoom(bytes) ? means.idle().reserve(bytes) : null;
     if (room == null) {
       return null;
     }
@@ -102,7 +120,7 @@ public final class Lender {
   /** Returns whether the loan has that much room now. */
   boolean enlarge(LentFile loan, long bytes) {
     long moreBytes = bytes - loan.room.bytes();
-    return moreBytes <= 0 || (moreBytes <= spareBytes() && means.idle().grow(loan.room, moreBytes));
+    return moreBytes <= 0 || (makeRoom(moreBytes) && means.idle().grow(loan.room, moreBytes));
   }
 
   @SuppressWarnings("ReturnValueIgnored") // The look-up is what moves it to the end.
@@ -113,7 +131,8 @@ public final class Lender {
 
   void end(LentFile loan) {
     loans.remove(loan);
-    means.unlinker().accept(loan.room);
+    ended.add(loan.room);
+    endedBytes += loan.room.bytes();
   }
 
   void onGone(LenderSession session) {
@@ -124,7 +143,27 @@ public final class Lender {
     return means.faults();
   }
 
-  /** Negative when too much is lent. */
+  private boolean makeRoom(long bytes) {
+    unlinkWhile(() -> bytes > spareBytes());
+    return bytes <= spareBytes();
+  }
+
+  private void unlinkWhile(BooleanSupplier needed) {
+    while (!ended.isEmpty() && needed.getAsBoolean()) {
+      unlinkNext();
+    }
+  }
+
+  private void unlinkNext() {
+    Room room = ended.remove();
+    endedBytes -= room.bytes();
+    means.unlinker().accept(room);
+  }
+
+  private boolean hasLentTooMuch() {
+    return means.idle().lentBytes() > allowanceBytes.getAsLong() || means.idle().isWantedBack();
+  }
+
   private long spareBytes() {
     IdleRoom idle = means.idle();
     return Math.min(allowanceBytes.getAsLong() - idle.lentBytes(), idle.spareBytes());

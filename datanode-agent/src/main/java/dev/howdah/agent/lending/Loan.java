@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 
 /** One copy's data at one lender, as its owner sees it. Any thread may read; one fill writes. */
 final class Loan implements Annex {
@@ -22,15 +23,22 @@ final class Loan implements Annex {
 
   private final BorrowerSession session;
   private final long number;
+  private final Semaphore readingAhead;
   private volatile boolean begun;
   private volatile boolean lost;
   private long chargedBytes;
 
-  Loan(BorrowerSession session, long number, Room room, ReplicaVersion replica) {
+  Loan(
+      BorrowerSession session,
+      long number,
+      Room room,
+      ReplicaVersion replica,
+      Semaphore readingAhead) {
     this.session = session;
     this.number = number;
     this.room = room;
     this.replica = replica;
+    this.readingAhead = readingAhead;
   }
 
   @Override
@@ -40,7 +48,7 @@ final class Loan implements Annex {
 
   @Override
   public FileChannel join(FileChannel file, Region data) {
-    return new LoanChannel(file, data, this);
+    return new LoanChannel(file, data, this, readingAhead);
   }
 
   @Override

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,21 +15,24 @@ import org.jspecify.annotations.Nullable;
  * as any other. For one thread.
  *
  * <p>A get covers what was asked for. While the reader goes straight on it doubles, and at its
- * largest the next one is always under way.
+ * largest the next one is always under way. That takes a permit, which it keeps until it is closed.
  */
 final class LoanChannel extends NarrowChannel {
   private final FileChannel file;
   private final Region data;
   private final Loan loan;
+  private final Semaphore readingAhead;
+  private volatile boolean permitted;
   private ByteString piece = ByteString.EMPTY;
   private long pieceStart = -1;
   private @Nullable CompletableFuture<ByteString> ahead;
   private long aheadStart;
 
-  LoanChannel(FileChannel file, Region data, Loan loan) {
+  LoanChannel(FileChannel file, Region data, Loan loan, Semaphore readingAhead) {
     this.file = file;
     this.data = data;
     this.loan = loan;
+    this.readingAhead = readingAhead;
   }
 
   @Override
@@ -58,10 +62,19 @@ final class LoanChannel extends NarrowChannel {
 
   /** The file is its opener's to close. */
   @Override
-  protected void implCloseChannel() {}
+  protected void implCloseChannel() {
+    if (permitted) {
+      readingAhead.release();
+    }
+  }
+
+  private boolean mayReadAhead() {
+    permitted = permitted || readingAhead.tryAcquire();
+    return permitted;
+  }
 
   private void fetch(long offset, int neededBytes) throws IOException {
-    boolean straightOn = offset == pieceStart + piece.size();
+    boolean straightOn = offset == pieceStart + piece.size() && mayReadAhead();
     int bytes =
         Math.min(
             LenderSession.PIECE_BYTES, Math.max(neededBytes, straightOn ? 2 * piece.size() : 0));

@@ -19,7 +19,10 @@ public interface Annex {
   /** Whether reads should come here, and not go to the disk. */
   boolean serves();
 
-  /** The file as if it had its data, for positional reads and writes by one thread. */
+  /**
+   * The file as if it had its data, for positional reads and writes by one thread. A reader must
+   * close it, which leaves the file open.
+   */
   FileChannel join(FileChannel file, Region data);
 
   /** Its room has grown or shrunk by so much. */

@@ -38,6 +38,12 @@ public final class IdleRoom {
     return freeBytes - tier.wantedBytes;
   }
 
+  /** Whether the tier has shrunk below what it holds, or one of its own fills lacks room. */
+  public boolean isWantedBack() {
+    long unusedBytes = tier.capacityBytes() - tier.usedBytes(); // First, as in spareBytes.
+    return unusedBytes < tier.wantedBytes;
+  }
+
   /** Call now and then, since a fill that gives up does not say so. */
   public void forgetWants() {
     tier.wantedBytes = 0;

@@ -78,9 +78,18 @@ public final class Room {
       return new FileInputStream(file.toFile());
     }
     return new FileInputStream(file.toFile()) {
+      private final FileChannel joined = withData(super.getChannel(), data);
+
       @Override
       public FileChannel getChannel() {
-        return withData(super.getChannel(), data);
+        return joined;
+      }
+
+      @Override
+      public void close() throws IOException {
+        try (joined) {
+          super.close();
+        }
       }
     };
   }

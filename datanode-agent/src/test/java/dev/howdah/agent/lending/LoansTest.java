@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
+import dev.howdah.agent.format.Region;
 import dev.howdah.agent.format.ReplicaVersion;
+import dev.howdah.agent.tier.DeviceFaults;
 import dev.howdah.agent.tier.FileTier;
 import dev.howdah.agent.tier.IdleRoom;
 import dev.howdah.agent.tier.Room;
@@ -19,9 +21,12 @@ import dev.howdah.proto.BorrowerMessage;
 import dev.howdah.proto.Loss.Reason;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -71,6 +76,7 @@ class LoansTest {
 
   @AfterEach
   void stop() throws Exception {
+    DeviceFaults.mend();
     while (!parts.isEmpty()) {
       parts.pop().close();
     }
@@ -112,7 +118,7 @@ class LoansTest {
     put(session, 2, 4L * MIB, 0, SECRET);
     put(session, 3, 4096, -4096, SECRET);
 
-    assertThat(lender.dram().usedBytes()).isZero();
+    await().until(() -> lender.dram().usedBytes() == 0);
     assertThat(session.isOpen()).isTrue();
   }
 
@@ -149,6 +155,83 @@ class LoansTest {
     await().until(() -> lender.idle().lentBytes() == MIB);
     assertThat(get(session, 1, 100)).isEqualTo(SECRET);
     assertThat(get(session, 2, 100)).isEmpty();
+  }
+
+  @Test
+  void ownFillTakesBackNoMoreThanItNeedsFromATierThatAdmitsNothing() throws Exception {
+    Neighbour lender = neighbour();
+    Room own = lender.dram().reserve(REPLICA, 0);
+    BorrowerSession session = dial(lender);
+    for (long loan = 1; loan <= 3; loan++) {
+      put(session, loan, MIB, 0, SECRET);
+    }
+    while (lender.dram().admits()) {
+      assertThatThrownBy(() -> own.device().run(LoansTest::fail)).isInstanceOf(IOException.class);
+    }
+
+    await()
+        .until(
+            () ->
+                lender.idle().lentBytes() < 3 * MIB || lender.dram().reserve(REPLICA, MIB) != null);
+    assertThat(List.of(get(session, 1, 100), get(session, 2, 100), get(session, 3, 100)))
+        .containsExactly(ByteString.EMPTY, SECRET, SECRET);
+  }
+
+  @Test
+  void borrowerThatLeavesWithManyLoansHoldsUpNoOther() throws Exception {
+    Neighbour lender = neighbour();
+    BorrowerSession staying = dial(lender);
+    put(staying, 1, 4096, 0, SECRET);
+    BorrowerSession leaving = dial(lender);
+    for (long loan = 1; loan <= 200; loan++) {
+      put(leaving, loan, 4096, 0, SECRET);
+    }
+
+    DeviceFaults.inject(folder -> DeviceFaults.delay(Duration.ofMillis(50))); // As for 128 MiB.
+    parts.pop().close();
+    await().until(() -> lender.idle().lentBytes() < 201 * 4096);
+    assertThat(get(staying, 1, 100)).isEqualTo(SECRET);
+    assertThat(lender.idle().lentBytes()).as("not yet all unlinked").isGreaterThan(4096);
+    DeviceFaults.mend();
+    await().until(() -> lender.idle().lentBytes() == 4096);
+  }
+
+  @Test
+  void roomThatIsGivenBackServesTheNextPut() throws Exception {
+    BorrowerSession session = dial(neighbour());
+    for (long loan = 1; loan <= 20; loan++) {
+      put(session, loan, 3 * MIB, 0, SECRET);
+      assertThat(get(session, loan, 100)).isEqualTo(SECRET);
+      session.giveBack(loan);
+    }
+  }
+
+  @Test
+  void onlySoManyReadersHoldDataAhead() throws Exception {
+    Borrower borrower = borrower(neighbour());
+    awaitCapacity(borrower, disks(1_000), 3 * MIB);
+    Room room = tierOf(borrower).reserve(REPLICA, MIB);
+    Region data = new Region(0, MIB, 0, 0, 0);
+    try (FileChannel file = room.create()) {
+      for (ByteBuffer left = ByteBuffer.allocate(MIB); left.hasRemaining(); ) {
+        room.withData(file, data).write(left, left.position());
+      }
+    }
+
+    List<FileInputStream> readers = new ArrayList<>();
+    for (int count = 0; count < Borrower.MOST_READING_AHEAD; count++) {
+      readers.add(room.open(data));
+      assertThat(bytesFetchedAhead(readers.get(count))).isPositive();
+    }
+    try (FileInputStream further = room.open(data)) {
+      assertThat(bytesFetchedAhead(further)).isZero();
+    }
+    for (FileInputStream reader : readers) {
+      reader.close();
+    }
+    try (FileInputStream later = room.open(data)) {
+      assertThat(bytesFetchedAhead(later)).isPositive();
+    }
   }
 
   @Test
@@ -235,6 +318,17 @@ class LoansTest {
     tier.probe(/* writing= */ false);
     tier.allow(borrower.capacityBytes());
     return tier;
+  }
+
+  private double bytesFetchedAhead(FileInputStream reader) throws IOException {
+    double beforeBytes = meters.counter("howdah.lending.served.bytes").count();
+    reader.getChannel().read(ByteBuffer.allocate(4096), 0);
+    reader.getChannel().read(ByteBuffer.allocate(4096), 4096);
+    return meters.counter("howdah.lending.served.bytes").count() - beforeBytes - 2 * 4096;
+  }
+
+  private static void fail() throws IOException {
+    throw new IOException("Input/output error");
   }
 
   private void onLost(Room room, ReplicaVersion replica, Reason reason) {
