@@ -43,6 +43,7 @@ final class UntidyFilesTest {
             "csv ~ \\z ~ # the end, at last\n",
             "swim ~ \t1(\\d{3})\t0 ~ \t1,$1\t0",
             "swim ~ \t1(\\d{3})\t0 ~ \t1.$1\t0",
+            "swim ~ \t(\\d{1,3})(\\d{3})\tinput ~ \t$1.$2\tinput",
             "csv ~ second,file ~ Second , FILE",
             "csv ~ \\A ~ Reads of January\n\n",
             "csv ~ (?m)^([^,]*),(.*)$ ~ $2,\"an \"\"unknown\"\",\ncell\",$1",

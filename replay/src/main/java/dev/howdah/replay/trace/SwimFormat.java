@@ -13,7 +13,7 @@ public final class SwimFormat extends Format {
   private static final Pattern SEPARATOR = Pattern.compile("\\s+");
   private static final Pattern NUMBERED_PATH = Pattern.compile("inputPath(\\d{1,15})");
 
-  /** SWIM's seconds are whole, so this is a spreadsheet's grouping and no fraction. */
+  /** SWIM's numbers are whole, so this is a spreadsheet's grouping and no fraction. */
   private static final Pattern THOUSANDS = Pattern.compile("[1-9]\\d{0,2}[.,]\\d{3}");
 
   private static final long MOST_BYTES = 1L << 53;
@@ -76,17 +76,14 @@ public final class SwimFormat extends Format {
     String[] cells = line.indexOf('\t') >= 0 ? line.split("\t") : SEPARATOR.split(line.strip());
     if (cells.length < 7 || cell(cells, 6).isEmpty()) {
       throw new BadLineException(
-          "expected 7 columns: job, second, gap, input, shuffle and output bytes, and input path");
+          "expected 7 columns with tabs between them: job, second, gap, input, shuffle and output"
+              + " bytes, and input path");
     }
-    String second = cell(cells, 1);
-    long millis =
-        THOUSANDS.matcher(second).matches()
-            ? 1000 * Long.parseLong(second.replaceAll("[.,]", ""))
-            : Numbers.millis("second", second);
-    long inputBytes = Numbers.whole("input", cell(cells, 3), blockBytes * Scan.MOST_BLOCKS);
+    long millis = Numbers.millis("second", number(cells, 1));
+    long inputBytes = Numbers.whole("input", number(cells, 3), blockBytes * Scan.MOST_BLOCKS);
     double writtenBytes =
-        Numbers.whole("shuffle", cell(cells, 4), MOST_BYTES)
-            + (double) Numbers.whole("output", cell(cells, 5), MOST_BYTES);
+        Numbers.whole("shuffle", number(cells, 4), MOST_BYTES)
+            + (double) Numbers.whole("output", number(cells, 5), MOST_BYTES);
     int kind = 0;
     while (kind < WRITTEN_PER_READ.length && writtenBytes / inputBytes >= WRITTEN_PER_READ[kind]) {
       kind++;
@@ -110,6 +107,11 @@ public final class SwimFormat extends Format {
       return label;
     }
     return label + 1;
+  }
+
+  private static String number(String[] cells, int index) {
+    String cell = cell(cells, index);
+    return THOUSANDS.matcher(cell).matches() ? cell.replaceAll("[.,]", "") : cell;
   }
 
   private static String cell(String[] cells, int index) {
