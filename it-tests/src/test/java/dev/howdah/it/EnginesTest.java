@@ -12,14 +12,15 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The short form of the engines benchmark. It downloads Spark and Tez, so it must be asked for. */
-@EnabledIfSystemProperty(named = "howdah.test.engines", matches = "true")
+/**
+ * The short form of the engines benchmark. It downloads Spark and Tez, so only CI runs it unasked.
+ */
+@EnabledIf("isAskedFor")
 class EnginesTest {
   private static final int PATIENCE_MINUTES = 20;
 
@@ -52,14 +53,13 @@ class EnginesTest {
       assertThat(figure(figures, engine + "CreditedRatio")).as(report).isGreaterThan(0.9);
       assertThat(figure(figures, engine + "HitShare")).as(report).isGreaterThan(0.85);
     }
-    // An engine gives up a host after 3 s, which a loaded machine can bring about. Chance is 1/3.
-    assertThat(
-            Stream.of("spark", "sparkRdd", "tez")
-                .mapToDouble(scan -> figure(figures, scan + "CacheLocalShare"))
-                .average()
-                .orElseThrow())
-        .as(report)
-        .isGreaterThan(0.5);
+    // Tez gives up a host after 3 s, which load can bring about. In this form Spark never does.
+    assertThat(figure(figures, "sparkCacheLocalShare")).as(report).isOne();
+    assertThat(report).as("one run teaches nothing").contains("not learned: untimed-reads");
+  }
+
+  static boolean isAskedFor() {
+    return Boolean.parseBoolean(System.getProperty("howdah.test.engines", System.getenv("CI")));
   }
 
   private static double figure(JsonObject figures, String name) {

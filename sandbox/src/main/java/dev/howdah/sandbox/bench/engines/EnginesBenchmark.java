@@ -8,6 +8,7 @@ import dev.howdah.sandbox.bench.Report;
 import dev.howdah.sandbox.bench.Session;
 import dev.howdah.sandbox.bench.engines.Engine.Input;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,6 +26,7 @@ import org.apache.hadoop.util.VersionInfo;
 /**
  * Real Spark and Tez jobs on YARN: once on stock Hadoop with their input pinned by directives, and
  * then cold and warm under Howdah's default policy. It fails if any result differs from stock's.
+ * The quick form fills the cache with plain reads, in place of the cold run.
  */
 public final class EnginesBenchmark implements Benchmark {
   public static final List<String> JVM_OPTIONS =
@@ -89,8 +91,13 @@ public final class EnginesBenchmark implements Benchmark {
     try (EmbeddedCluster cluster = session.startCluster(options)) {
       for (Engine engine : engines) {
         engine.writeInputs(cluster.fileSystem());
-        session.say("Running " + engine.title() + " cold");
-        HowdahRun cold = HowdahRun.on(cluster, engine);
+        HowdahRun cold = null;
+        if (session.quick()) {
+          readInputs(cluster, engine);
+        } else {
+          session.say("Running " + engine.title() + " cold");
+          cold = HowdahRun.on(cluster, engine);
+        }
         Waiting.atMost(FILL_PATIENCE, () -> isCached(cluster, engine));
         session.say("Running " + engine.title() + " warm");
         results.add(
@@ -100,11 +107,17 @@ public final class EnginesBenchmark implements Benchmark {
     report.note(
         String.format(
             Locale.ROOT,
-            "Hadoop %s on %d workers, with three replicas. Each input is %d files of one %d KiB block.",
+            "Hadoop %s on %d workers, with %d replicas. Each input is %d files of one %d KiB block."
+                + " spark.locality.wait is %s.",
             VersionInfo.getVersion(),
             scale.workers(),
+            Math.min(3, scale.workers()),
             scale.files(),
-            scale.blockBytes() >> 10));
+            scale.blockBytes() >> 10,
+            scale.sparkLocalityWait()));
+    if (session.quick()) {
+      report.note("Plain reads filled the cache. With no cold run, no affinity can be learned.");
+    }
   }
 
   private static Map<Engine, EngineRun> runOnStock(
@@ -138,6 +151,14 @@ public final class EnginesBenchmark implements Benchmark {
       POSIX.setCacheManipulator(real);
     }
     return runs;
+  }
+
+  private static void readInputs(EmbeddedCluster cluster, Engine engine) throws IOException {
+    for (String file : EngineRun.cachedHosts(cluster.fileSystem(), engine).keySet()) {
+      try (var in = cluster.fileSystem().open(new Path(file))) {
+        in.transferTo(OutputStream.nullOutputStream());
+      }
+    }
   }
 
   private static boolean isCached(EmbeddedCluster cluster, Engine engine) throws IOException {

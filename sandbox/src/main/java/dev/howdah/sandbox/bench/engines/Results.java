@@ -7,6 +7,7 @@ import dev.howdah.sandbox.bench.Table;
 import dev.howdah.sandbox.bench.Target;
 import dev.howdah.sandbox.bench.engines.Engine.Input;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** Checks each engine's runs against stock's, and puts them in the report. */
 final class Results {
@@ -39,9 +40,10 @@ final class Results {
             + " affinity is mostly noise.");
   }
 
-  void add(Engine engine, EngineRun stock, HowdahRun cold, HowdahRun warm) throws IOException {
+  void add(Engine engine, EngineRun stock, @Nullable HowdahRun cold, HowdahRun warm)
+      throws IOException {
     if (stock.result().isEmpty()
-        || !cold.run().result().equals(stock.result())
+        || (cold != null && !cold.run().result().equals(stock.result()))
         || !warm.run().result().equals(stock.result())) {
       throw new IOException(engine.title() + "'s output is empty, or differs from stock's");
     }
@@ -67,7 +69,7 @@ final class Results {
     reads.row(
         engine.title(),
         ratio(credited),
-        ratio(cold.credit().hitShare()),
+        cold == null ? "not run" : ratio(cold.credit().hitShare()),
         ratio(warm.credit().hitShare()),
         warm.credit().affinity(),
         String.valueOf(stock.result().size()));

@@ -107,11 +107,18 @@ final class Spark implements Engine {
     installation.write(
         "spark-defaults.conf",
         Map.of(
-            "home", home,
-            "workers", scale.workers(),
-            "blockBytes", scale.blockBytes(),
-            "jvmOptions", jvmOptions,
-            "logging", logging));
+            "home",
+            home,
+            "workers",
+            scale.workers(),
+            "blockBytes",
+            scale.blockBytes(),
+            "localityWait",
+            scale.sparkLocalityWait(),
+            "jvmOptions",
+            jvmOptions,
+            "logging",
+            logging));
     List<String> arguments = new ArrayList<>(List.of(jvmOptions.split(" ", -1)));
     OPENED_PACKAGES.forEach(
         name -> arguments.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
