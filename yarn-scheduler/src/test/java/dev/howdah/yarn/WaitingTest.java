@@ -100,7 +100,13 @@ class WaitingTest {
     MockAM job = cluster.application();
     askOnBoth(job, 1, cached(A, 1), share(1000));
     assertThat(cluster.grants(job, nodes.get(1), 1)).containsExactly(1);
-    awaitLoad(Load.newBuilder().addFullHosts(A));
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(cluster.coordinator.loads)
+                    .last()
+                    .matches(load -> load.getFullHostsList().equals(List.of(A)))
+                    .matches(load -> load.getOpenHostsCount() == nodes.size() - 1));
 
     fill(holder, 2);
     fill(holder, 3);

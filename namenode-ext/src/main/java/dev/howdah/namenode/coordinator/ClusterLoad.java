@@ -4,24 +4,33 @@ import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import dev.howdah.proto.Load;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * Where a new task would have to queue, by the word of the connected ResourceManagers. The
  * coordinator's thread writes, and any thread reads without a lock.
  */
 public final class ClusterLoad {
-  /** All reports together. With none, every host has room. */
-  public record Reading(boolean busy, Set<String> fullHosts) {
+  /**
+   * All reports together. With none, every host has room.
+   *
+   * @param openHosts if any are named, then no other host can run a task
+   */
+  public record Reading(boolean busy, Set<String> fullHosts, Set<String> openHosts) {
     public boolean hasRoomOn(String host) {
-      return !busy && !fullHosts.contains(host.toLowerCase(Locale.ROOT));
+      String name = host.toLowerCase(Locale.ROOT);
+      return !busy
+          && !fullHosts.contains(name)
+          && (openHosts.isEmpty() || openHosts.contains(name));
     }
   }
 
   private final Map<Object, Load> reports = new HashMap<>();
-  private volatile Reading latest = new Reading(false, Set.of());
+  private volatile Reading latest = new Reading(false, Set.of(), Set.of());
 
   public Reading latest() {
     return latest;
@@ -42,9 +51,14 @@ public final class ClusterLoad {
     latest =
         new Reading(
             reports.values().stream().anyMatch(Load::getBusy),
-            reports.values().stream()
-                .flatMap(load -> load.getFullHostsList().stream())
-                .map(host -> host.toLowerCase(Locale.ROOT))
-                .collect(toUnmodifiableSet()));
+            hosts(Load::getFullHostsList),
+            hosts(Load::getOpenHostsList));
+  }
+
+  private Set<String> hosts(Function<Load, List<String>> list) {
+    return reports.values().stream()
+        .flatMap(load -> list.apply(load).stream())
+        .map(host -> host.toLowerCase(Locale.ROOT))
+        .collect(toUnmodifiableSet());
   }
 }

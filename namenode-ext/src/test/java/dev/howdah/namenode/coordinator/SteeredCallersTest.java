@@ -115,6 +115,20 @@ class SteeredCallersTest {
     assertThat(load.latest().hasRoomOn("w1")).isTrue();
   }
 
+  @Test
+  void hostWithNoNodeManagerHasNoRoom() {
+    for (String host : List.of("W1", "w2")) {
+      cluster
+          .coordinator
+          .acceptScheduler(new Deaf())
+          .onMessage(
+              SchedulerMessage.newBuilder().setLoad(Load.newBuilder().addOpenHosts(host)).build());
+    }
+    assertThat(List.of("w1", "W2", "storage1"))
+        .filteredOn(cluster.view.load().latest()::hasRoomOn)
+        .containsExactly("w1", "W2");
+  }
+
   private static final class Deaf implements Peer<SchedulerCommand> {
     @Override
     public boolean isReady() {

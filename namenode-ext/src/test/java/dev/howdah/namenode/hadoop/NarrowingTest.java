@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 
 /** Each block has replicas on the hosts a, b and c. A string of letters is a list of hosts. */
 class NarrowingTest {
-  private static final Reading IDLE = new Reading(false, Set.of());
+  private static final Reading IDLE = new Reading(false, Set.of(), Set.of());
 
   private final SimpleMeterRegistry meters = new SimpleMeterRegistry();
   private final ReplicaSteering steering = new ReplicaSteering(3_600_000);
@@ -35,13 +35,14 @@ class NarrowingTest {
 
   @Test
   void busyClusterKeepsEveryReplica() {
-    assertThat(list(new Reading(true, Set.of()), "c", "b")).containsExactly("cab", "bac");
+    assertThat(list(new Reading(true, Set.of(), Set.of()), "c", "b")).containsExactly("cab", "bac");
     assertThat(counted("busy")).isEqualTo(2);
   }
 
   @Test
   void blockKeepsEveryReplicaWhileNoCachedHostHasRoom() {
-    assertThat(list(new Reading(false, Set.of("c")), "c", "bc")).containsExactly("cab", "bc");
+    assertThat(list(new Reading(false, Set.of("c"), Set.of("a", "b")), "c", "bc"))
+        .containsExactly("cab", "bc");
     assertThat(counted("no_room")).isOne();
   }
 

@@ -44,12 +44,13 @@ public final class ClusterView {
     this.scheduler = scheduler;
   }
 
-  /** Finds the nodes again, and says which have no room for a container of the usual size. */
+  /** Finds the nodes again, and says which have room for a container of the usual size. */
   public Load survey() {
     notePreemption();
     Map<String, List<SchedulerNode>> byName = list().byName();
     Resource container = usualContainer(byName);
     List<String> full = new ArrayList<>();
+    List<String> open = new ArrayList<>();
     long free = 0;
     long total = 0;
     for (List<SchedulerNode> nodes : byName.values()) {
@@ -59,13 +60,11 @@ public final class ClusterView {
         total += containersIn(node.getTotalResource(), container);
       }
       free += room;
-      if (room == 0) {
-        full.add(nodes.get(0).getNodeID().getHost());
-      }
+      (room == 0 ? full : open).add(nodes.get(0).getNodeID().getHost());
     }
     return total > 0 && (double) (total - free) >= BUSY_SHARE * (double) total
         ? Load.newBuilder().setBusy(true).build()
-        : Load.newBuilder().addAllFullHosts(full).build();
+        : Load.newBuilder().addAllFullHosts(full).addAllOpenHosts(open).build();
   }
 
   boolean isFair() {
