@@ -237,6 +237,20 @@ enum Workload {
         second += blocks + 120 * random.nextDouble();
       }
     }
+  },
+  /** Each pass begins where the last one ended, so recency alone is as good as can be. */
+  BACK_AND_FORTH(96, 400) {
+    @Override
+    void write(TraceWriter trace, Random random) {
+      int blocks = 900;
+      for (int pass = 0; pass < 60; pass++) {
+        for (int step = 0; step < blocks; step++) {
+          int block = pass % 2 == 0 ? step : blocks - 1 - step;
+          trace.read(
+              700 * pass + 0.7 * step, "part" + block, TraceWriter.BLOCK_BYTES, PUBLISHED.get(1));
+        }
+      }
+    }
   };
 
   static final List<Application> PUBLISHED =
