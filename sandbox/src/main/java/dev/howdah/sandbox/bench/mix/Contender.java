@@ -16,6 +16,8 @@ enum Contender {
   UNCACHED("no cache", 0, 0),
   HALF_STOCK("stock", 0, 12),
   HALF_HOWDAH("Howdah", 8, 4),
+  /** As an operator would divide the memory who knows that the page cache adds little. */
+  HALF_LARGE_TIER("larger tier", 11, 1),
   /** With no rules at all. */
   HALF_LEARNED("learned", 8, 4),
   HALF_ONE_AFFINITY("one affinity", 8, 4);

@@ -3,6 +3,7 @@ package dev.howdah.sandbox.bench.mix;
 import static dev.howdah.sandbox.bench.mix.Contender.CEILING;
 import static dev.howdah.sandbox.bench.mix.Contender.DIRECTIVES;
 import static dev.howdah.sandbox.bench.mix.Contender.HALF_HOWDAH;
+import static dev.howdah.sandbox.bench.mix.Contender.HALF_LARGE_TIER;
 import static dev.howdah.sandbox.bench.mix.Contender.HALF_LEARNED;
 import static dev.howdah.sandbox.bench.mix.Contender.HALF_ONE_AFFINITY;
 import static dev.howdah.sandbox.bench.mix.Contender.HALF_STOCK;
@@ -22,7 +23,8 @@ import java.util.List;
 public final class MixBenchmark implements Benchmark {
   static final List<Contender> FULL_MEMORY =
       List.of(HOWDAH, ONE_AFFINITY, LRU, DIRECTIVES, CEILING);
-  static final List<Contender> HALF_MEMORY = List.of(HALF_HOWDAH, HALF_LEARNED, HALF_ONE_AFFINITY);
+  static final List<Contender> HALF_MEMORY =
+      List.of(HALF_HOWDAH, HALF_LEARNED, HALF_ONE_AFFINITY, HALF_LARGE_TIER);
 
   @Override
   public void run(Session session, Report report) throws IOException, InterruptedException {

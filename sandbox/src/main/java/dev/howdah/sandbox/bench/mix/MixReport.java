@@ -4,6 +4,7 @@ import static dev.howdah.sandbox.bench.Report.ratio;
 import static dev.howdah.sandbox.bench.mix.Contender.CEILING;
 import static dev.howdah.sandbox.bench.mix.Contender.DIRECTIVES;
 import static dev.howdah.sandbox.bench.mix.Contender.HALF_HOWDAH;
+import static dev.howdah.sandbox.bench.mix.Contender.HALF_LARGE_TIER;
 import static dev.howdah.sandbox.bench.mix.Contender.HALF_LEARNED;
 import static dev.howdah.sandbox.bench.mix.Contender.HALF_ONE_AFFINITY;
 import static dev.howdah.sandbox.bench.mix.Contender.HALF_STOCK;
@@ -69,6 +70,9 @@ final class MixReport {
     report.figure("halfSavedVsStock", saved);
     report.figure(
         "halfShareOfAttainable", saved / meanSaved(CEILING, HALF_STOCK), Target.atLeast(0.65));
+    report.figure(
+        "halfLargeTierShareOfAttainable",
+        meanSaved(HALF_LARGE_TIER, HALF_STOCK) / meanSaved(CEILING, HALF_STOCK));
     report.figure(
         "halfSavedVsOneAffinity", meanSaved(HALF_HOWDAH, HALF_ONE_AFFINITY), Target.atLeast(0.03));
     report.figure(

@@ -1,6 +1,7 @@
 package dev.howdah.sandbox.bench.mix;
 
 import static dev.howdah.sandbox.bench.mix.Contender.HALF_HOWDAH;
+import static dev.howdah.sandbox.bench.mix.Contender.HALF_LARGE_TIER;
 import static dev.howdah.sandbox.bench.mix.Contender.HALF_LEARNED;
 import static dev.howdah.sandbox.bench.mix.Contender.HOWDAH;
 import static dev.howdah.sandbox.bench.mix.Contender.STOCK;
@@ -30,7 +31,7 @@ record Plan(
         Workloads.fitsPageCache(5, 5),
         3,
         Arrays.stream(Program.values()).map(program -> Workloads.alone(program, 3)).toList(),
-        List.of(STOCK, HOWDAH, HOWDAH, HALF_HOWDAH, HALF_LEARNED));
+        List.of(STOCK, HOWDAH, HOWDAH, HALF_HOWDAH, HALF_LEARNED, HALF_LARGE_TIER));
   }
 
   /** One mix, so its figures are not comparable with a full run's. */
@@ -41,7 +42,7 @@ record Plan(
         Workloads.fitsPageCache(2, 1),
         1,
         List.of(Workloads.alone(Program.GREP, 2), Workloads.alone(Program.AGGREGATION, 2)),
-        List.of(STOCK, HOWDAH, HALF_HOWDAH, HALF_LEARNED));
+        List.of(STOCK, HOWDAH, HALF_HOWDAH, HALF_LEARNED, HALF_LARGE_TIER));
   }
 
   /** Every third mix, to save time. */
