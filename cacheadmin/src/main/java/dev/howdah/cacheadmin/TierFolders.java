@@ -1,27 +1,19 @@
 package dev.howdah.cacheadmin;
 
 import dev.howdah.base.Daemon;
+import dev.howdah.base.PrivateFolders;
 import dev.howdah.base.Setting;
 import dev.howdah.base.SiteKeys;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
+import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 
-/**
- * Whether a DataNode will be able to use its tiers' folders. Unlike the agent's own check, this
- * makes no folder, since it may run as another user.
- */
+/** Whether a DataNode will be able to use its tiers' folders. */
 final class TierFolders {
-  private static final int WRITABLE_BY_ALL = 1 << 1;
-  private static final int WRITABLE_BY_GROUP = 1 << 4;
-  private static final int STICKY = 1 << 9;
-
   private record Tier(Setting<Long> capacity, Setting<List<Path>> folders) {}
 
   private static final List<Tier> TIERS =
@@ -40,6 +32,7 @@ final class TierFolders {
       return List.of(new Finding(Finding.WARNING, "tiers", "No tier has a capacity.", remedy));
     }
     List<Finding> findings = new ArrayList<>();
+    Set<Path> taken = new HashSet<>();
     for (Tier tier : used) {
       String key = tier.folders().key();
       if (tier.folders().in(site).isEmpty()) {
@@ -47,49 +40,27 @@ final class TierFolders {
         findings.add(new Finding(Finding.ERROR, "tiers", message, "Set " + key + "."));
       }
       for (Path folder : tier.folders().in(site)) {
-        String remedy =
-            "Make a folder of mode 700 for the DataNode's user, and name it in " + key + ".";
-        problemOf(folder, site)
-            .ifPresent(
-                problem ->
-                    findings.add(
-                        new Finding(Finding.ERROR, "tiers", folder + " " + problem + ".", remedy)));
+        if (!taken.add(folder)) {
+          String message = folder + " is named twice, and only the faster tier will use it.";
+          findings.add(new Finding(Finding.WARNING, "tiers", message, "Change " + key + "."));
+        }
+        try {
+          ofDataNode(site).inspect(folder);
+        } catch (IOException e) {
+          String remedy =
+              "Make a folder of mode 700 for the DataNode's user, and name it in " + key + ".";
+          findings.add(new Finding(Finding.ERROR, "tiers", e.getMessage() + ".", remedy));
+        }
       }
     }
     return findings;
   }
 
-  private static Optional<String> problemOf(Path folder, Configuration site) {
-    Path nearest = folder;
-    while (!Files.exists(nearest, LinkOption.NOFOLLOW_LINKS)) {
-      nearest = Objects.requireNonNull(nearest.getParent());
-    }
-    try {
-      int mode = (int) Files.getAttribute(nearest, "unix:mode");
-      boolean owned = belongsToDataNode(nearest, site);
-      if (!nearest.equals(folder)) {
-        boolean writable = owned || (mode & (WRITABLE_BY_ALL | WRITABLE_BY_GROUP)) != 0;
-        return Files.isDirectory(nearest) && writable
-            ? Optional.empty()
-            : Optional.of("is missing, and the DataNode cannot make it in " + nearest);
-      } else if (!Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)) {
-        return Optional.of("is a file or a symbolic link");
-      } else if (!owned) {
-        return Optional.of("belongs to " + Files.getOwner(folder) + ", not the DataNode's user");
-      } else if ((mode & (WRITABLE_BY_ALL | STICKY)) == WRITABLE_BY_ALL) {
-        return Optional.of("can be changed by every user");
-      }
-      return Optional.empty();
-    } catch (IOException e) {
-      return Optional.of("cannot be examined: " + e);
-    }
-  }
-
   /** Its user is the owner of its data or, before its first start, the user of this command. */
-  private static boolean belongsToDataNode(Path path, Configuration site) throws IOException {
+  private static PrivateFolders ofDataNode(Configuration site) throws IOException {
     List<Path> data = Daemon.DATANODE.foldersHere(site);
-    String user =
-        data.isEmpty() ? System.getProperty("user.name") : Files.getOwner(data.get(0)).getName();
-    return Files.getOwner(path).getName().equals(user);
+    return data.isEmpty()
+        ? PrivateFolders.ofThisProcess()
+        : new PrivateFolders(PrivateFolders.ownerOf(data.get(0)));
   }
 }

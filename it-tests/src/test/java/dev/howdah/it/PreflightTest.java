@@ -37,6 +37,7 @@ class PreflightTest {
     Files.createSymbolicLink(host.resolve("link"), host.resolve("data"));
     Files.setPosixFilePermissions(
         Files.createDirectory(host.resolve("open")), PosixFilePermissions.fromString("rwxrwxrwx"));
+    Files.createSymbolicLink(host.resolve("open/link"), host.resolve("data"));
   }
 
   @Test
@@ -64,9 +65,10 @@ class PreflightTest {
           howdah.tier.dram.capacity | 0 | WARNING: tiers | No tier has a capacity
           howdah.tier.dram.capacity | 200t | WARNING: host | more than the memory
           howdah.tier.ssd.capacity | 1g | ERROR: tiers | Set howdah.tier.ssd.dirs
-          howdah.tier.dram.dirs | ${host}/file | ERROR: tiers | is a file or a symbolic link
-          howdah.tier.dram.dirs | ${host}/link | ERROR: tiers | is a file or a symbolic link
-          howdah.tier.dram.dirs | ${host}/file/below | ERROR: tiers | cannot make it
+          howdah.tier.dram.dirs | ${host}/file | ERROR: tiers | is not a folder
+          howdah.tier.dram.dirs | ${host}/link | ERROR: tiers | is a symbolic link
+          howdah.tier.dram.dirs | ${host}/file/below | ERROR: tiers | is not a folder
+          howdah.tier.dram.dirs | ${host}/open/link/below | ERROR: tiers | is a symbolic link
           howdah.tier.dram.dirs | ${host}/open | ERROR: tiers | can be changed by every user
           mapreduce.application.classpath | ${host}/data/* | ERROR: jobs | Every job would fail
           mapreduce.application.classpath | {{NOT_SET_HERE}}/* | WARNING: jobs | NOT_SET_HERE
@@ -80,6 +82,14 @@ class PreflightTest {
 
     assertThat(outcome.out()).containsSubsequence(heading, words);
     assertThat(outcome.status()).isEqualTo(heading.startsWith("ERROR") ? 1 : 0);
+  }
+
+  @Test
+  void folderOfTwoTiersIsAWarning() {
+    site.set("howdah.tier.ssd.capacity", "1m");
+    site.set("howdah.tier.ssd.dirs", "${host}/tiers/dram");
+    assertThat(new AdminShell(site).succeed("-doctor", "-preflight"))
+        .containsSubsequence("WARNING: tiers", "is named twice", "howdah.tier.ssd.dirs");
   }
 
   @Test

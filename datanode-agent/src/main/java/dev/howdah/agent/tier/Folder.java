@@ -1,5 +1,6 @@
 package dev.howdah.agent.tier;
 
+import dev.howdah.base.PrivateFolders;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;

@@ -2,6 +2,7 @@ package dev.howdah.agent.tier;
 
 import dev.howdah.agent.hadoop.Pages;
 import dev.howdah.base.Faults;
+import dev.howdah.base.PrivateFolders;
 import dev.howdah.base.Setting;
 import dev.howdah.base.SiteKeys;
 import dev.howdah.base.SiteKeys.DramKind;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.security.auth.module.UnixSystem;
 import dev.howdah.agent.format.ReplicaVersion;
 import dev.howdah.base.Faults;
+import dev.howdah.base.PrivateFolders;
 import dev.howdah.proto.Tier;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;

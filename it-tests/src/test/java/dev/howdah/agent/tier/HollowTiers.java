@@ -2,6 +2,7 @@ package dev.howdah.agent.tier;
 
 import dev.howdah.agent.format.Region;
 import dev.howdah.base.Faults;
+import dev.howdah.base.PrivateFolders;
 import dev.howdah.proto.Tier;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;

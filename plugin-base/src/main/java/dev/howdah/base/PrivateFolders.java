@@ -1,4 +1,4 @@
-package dev.howdah.agent.tier;
+package dev.howdah.base;
 
 import com.sun.security.auth.module.UnixSystem;
 import java.io.IOException;
@@ -15,20 +15,21 @@ import java.util.Set;
  * Makes folders that no other user can read or replace. A copy holds users' data, and the default
  * place for it, /dev/shm, is open to everyone.
  */
-final class PrivateFolders {
+public final class PrivateFolders {
   private static final Set<PosixFilePermission> OWNER_ONLY =
       PosixFilePermissions.fromString("rwx------");
   private static final int WRITABLE_BY_ALL = 1 << 1;
+  private static final int WRITABLE_BY_OWNER = 1 << 7;
   private static final int STICKY = 1 << 9;
   private static final long ROOT = 0;
 
   private final long userId;
 
-  PrivateFolders(long userId) {
+  public PrivateFolders(long userId) {
     this.userId = userId;
   }
 
-  static PrivateFolders ofThisProcess() {
+  public static PrivateFolders ofThisProcess() {
     return new PrivateFolders(new UnixSystem().getUid());
   }
 
@@ -39,21 +40,13 @@ final class PrivateFolders {
    * @param own directly inside the configured folder
    * @throws IOException saying what is wrong, and what to do about it
    */
-  void prepare(Path own) throws IOException {
+  public void prepare(Path own) throws IOException {
+    Path configured = Objects.requireNonNull(own.getParent());
     Path step = Objects.requireNonNull(own.getRoot());
-    int depth = 0;
     for (Path name : own) {
-      boolean exposed = (mode(step) & WRITABLE_BY_ALL) != 0;
       step = step.resolve(name);
       createIfMissing(step);
-      boolean configuredOrOwn = ++depth >= own.getNameCount() - 1;
-      if (configuredOrOwn || exposed) {
-        checkOwner(step, /* rootWillDo= */ !configuredOrOwn);
-      }
-      if (depth == own.getNameCount() - 1
-          && (mode(step) & (WRITABLE_BY_ALL | STICKY)) == WRITABLE_BY_ALL) {
-        throw new IOException(step + " can be changed by every user; run chmod 700 on it");
-      }
+      check(step, configured);
     }
     Set<PosixFilePermission> permissions = Files.getPosixFilePermissions(own);
     if (!OWNER_ONLY.containsAll(permissions)) {
@@ -62,6 +55,45 @@ final class PrivateFolders {
     }
     if (!permissions.equals(OWNER_ONLY) || !Files.isWritable(own)) {
       throw new IOException(own + " is read-only; let the DataNode's user write to it");
+    }
+  }
+
+  /**
+   * Makes nothing, but fails as {@link #prepare} would for a folder inside this one. If this
+   * process is another user's, no right of a group counts.
+   */
+  public void inspect(Path configured) throws IOException {
+    Path step = Objects.requireNonNull(configured.getRoot());
+    for (Path name : configured) {
+      if (!Files.exists(step.resolve(name), LinkOption.NOFOLLOW_LINKS)) {
+        break;
+      }
+      step = step.resolve(name);
+      check(step, configured);
+    }
+    if (!isWritable(step)) {
+      throw new IOException(step + " is read-only to the DataNode, which must make a folder in it");
+    }
+  }
+
+  private boolean isWritable(Path folder) throws IOException {
+    if (userId == new UnixSystem().getUid()) {
+      return Files.isWritable(folder);
+    }
+    return (mode(folder) & (ownerOf(folder) == userId ? WRITABLE_BY_OWNER : WRITABLE_BY_ALL)) != 0;
+  }
+
+  private void check(Path step, Path configured) throws IOException {
+    if (!Files.isDirectory(step) && !Files.isSymbolicLink(step)) {
+      throw new IOException(step + " is not a folder; remove it, or name another");
+    }
+    boolean configuredOrOwn = step.getNameCount() >= configured.getNameCount();
+    boolean exposed = (mode(Objects.requireNonNull(step.getParent())) & WRITABLE_BY_ALL) != 0;
+    if (configuredOrOwn || exposed) {
+      checkOwner(step, /* rootWillDo= */ !configuredOrOwn);
+    }
+    if (step.equals(configured) && (mode(step) & (WRITABLE_BY_ALL | STICKY)) == WRITABLE_BY_ALL) {
+      throw new IOException(step + " can be changed by every user; run chmod 700 on it");
     }
   }
 
@@ -77,22 +109,21 @@ final class PrivateFolders {
             e);
       }
     }
-    if (!Files.isDirectory(folder) && !Files.isSymbolicLink(folder)) {
-      throw new IOException(folder + " is not a folder; remove it, or name another");
-    }
   }
 
   private void checkOwner(Path folder, boolean rootWillDo) throws IOException {
     if (Files.isSymbolicLink(folder)) {
       throw new IOException(folder + " is a symbolic link; remove it, or name the real folder");
     }
-    long owner =
-        Integer.toUnsignedLong(
-            (int) Files.getAttribute(folder, "unix:uid", LinkOption.NOFOLLOW_LINKS));
+    long owner = ownerOf(folder);
     if (owner != userId && !(rootWillDo && owner == ROOT)) {
       throw new IOException(
           folder + " belongs to another user (uid " + owner + "); give it to the DataNode's user");
     }
+  }
+
+  public static long ownerOf(Path folder) throws IOException {
+    return Integer.toUnsignedLong((int) Files.getAttribute(folder, "unix:uid"));
   }
 
   private static int mode(Path folder) throws IOException {
