@@ -76,6 +76,12 @@ class PurgeTest {
       assertThat(tierFiles()).isEqualTo(before).anyMatch(path -> path.toString().endsWith(".copy"));
       assertThat(zooKeeper.getChildren().forPath(own)).contains("anchor", "policy", "history-1");
 
+      String anotherService = own + "/applications-BP-1-10.0.0.1-1";
+      zooKeeper.create().forPath(anotherService);
+      assertThat(purge("yes").status()).isZero();
+      assertThat(zooKeeper.getChildren().forPath(own)).contains("anchor", "policy", "history-1");
+      zooKeeper.delete().forPath(anotherService);
+
       assertThat(purge("yes").status()).isZero();
       assertThat(cluster.tierFolders()).hasSize(2).allMatch(Files::notExists);
       assertThat(zooKeeper.getChildren().forPath(own)).containsExactly("notes");

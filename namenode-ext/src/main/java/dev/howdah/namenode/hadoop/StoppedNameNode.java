@@ -20,12 +20,20 @@ import org.apache.hadoop.security.SecurityUtil;
 public final class StoppedNameNode {
   private StoppedNameNode() {}
 
-  /** Empty if the folder has not been formatted. */
+  /** Empty if the folder has not been formatted, as is {@link #blockPoolIn}. */
   public static Optional<String> clusterIdIn(Path metadataFolder) throws IOException {
+    return versionField(metadataFolder, "clusterID");
+  }
+
+  public static Optional<String> blockPoolIn(Path metadataFolder) throws IOException {
+    return versionField(metadataFolder, "blockpoolID");
+  }
+
+  private static Optional<String> versionField(Path metadataFolder, String key) throws IOException {
     try (InputStream in = Files.newInputStream(metadataFolder.resolve("current/VERSION"))) {
       Properties version = new Properties();
       version.load(in);
-      return Optional.ofNullable(version.getProperty("clusterID"));
+      return Optional.ofNullable(version.getProperty(key));
     } catch (NoSuchFileException unformatted) {
       return Optional.empty();
     }

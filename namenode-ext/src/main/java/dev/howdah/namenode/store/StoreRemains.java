@@ -17,10 +17,13 @@ import org.apache.hadoop.conf.Configuration;
 
 /**
  * The stored state of the NameNodes whose metadata is on this host: their files, and their
- * cluster's znodes. Another cluster's folder in ZooKeeper is never looked at.
+ * cluster's znodes. Another cluster's folder in ZooKeeper is never looked at. The name services of
+ * a federation share a policy, which goes with the last of them.
  */
 public final class StoreRemains implements Remains {
   private static final String STATE = "state";
+
+  private static final String SUMMARIES = "applications-";
 
   /** Every name that is put in a {@link Store}. */
   private static final String TEXTS = "policy|history-\\d+|switch-offs|applications-BP-.+";
@@ -29,15 +32,17 @@ public final class StoreRemains implements Remains {
   public List<Place> find(Configuration site) throws IOException {
     List<Place> places = new ArrayList<>();
     Set<String> clusterIds = new TreeSet<>();
+    Set<String> summaries = new TreeSet<>();
     for (Path folder : Daemon.NAMENODE.foldersHere(site)) {
       StoppedNameNode.clusterIdIn(folder).ifPresent(clusterIds::add);
+      StoppedNameNode.blockPoolIn(folder).ifPresent(pool -> summaries.add(SUMMARIES + pool));
       findFiles(folder).ifPresent(places::add);
     }
     Optional<String> quorum = ZooKeeperStore.quorumIn(site);
     if (quorum.isPresent() && !clusterIds.isEmpty()) {
       Configuration own = StoppedNameNode.logIn(site);
       for (String clusterId : clusterIds) {
-        findZnodes(quorum.get(), clusterId, own).ifPresent(places::add);
+        findZnodes(quorum.get(), clusterId, summaries, own).ifPresent(places::add);
       }
     }
     return places;
@@ -65,16 +70,24 @@ public final class StoreRemains implements Remains {
   }
 
   /** The removal connects anew, since the operator may take long to confirm. */
-  private static Optional<Place> findZnodes(String quorum, String clusterId, Configuration site)
+  private static Optional<Place> findZnodes(
+      String quorum, String clusterId, Set<String> ownSummaries, Configuration site)
       throws IOException {
     try (ZooKeeperStore store = new ZooKeeperStore(quorum, clusterId, site)) {
       Optional<List<String>> all = store.names();
       if (all.isEmpty()) {
         return Optional.empty();
       }
+      boolean shared =
+          all.get().stream()
+              .anyMatch(name -> name.startsWith(SUMMARIES) && !ownSummaries.contains(name));
       List<String> names =
           all.get().stream()
-              .filter(name -> name.matches(TEXTS) || name.equals(ZooKeeperAccess.ANCHOR))
+              .filter(
+                  name ->
+                      shared
+                          ? ownSummaries.contains(name)
+                          : name.matches(TEXTS) || name.equals(ZooKeeperAccess.ANCHOR))
               .toList();
       Removal removal =
           () -> {
