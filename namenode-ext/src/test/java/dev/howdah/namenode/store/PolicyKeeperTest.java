@@ -50,7 +50,7 @@ class PolicyKeeperTest {
         .contains(new Affinity(0.638));
     assertThat(policy.scheduling().maxWait()).isEqualTo(Duration.ofMillis(1500));
     assertThat(policy.steering().reads()).isFalse();
-    assertThat(policy.steering().listings()).isEqualTo(Policy.DEFAULT.steering().listings());
+    assertThat(policy.steering().listings()).isEmpty();
     assertThat(StoredPolicy.decode(stored.encode(List.of()))).isEqualTo(stored);
   }
 

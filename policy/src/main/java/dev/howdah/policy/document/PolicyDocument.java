@@ -43,7 +43,9 @@ public final class PolicyDocument {
    * change must not undo a switch-off.
    */
   public static Policy read(byte[] document, Policy current) throws InvalidPolicyException {
-    Policy policy = Section.read(root(document), true, top -> policy(top, current));
+    Policy policy =
+        Section.read(
+            root(document), true, top -> policy(top, current, Steering.DEFAULT.listings()));
     int cost = policy.globs().mapToInt(Glob::cost).sum();
     if (cost > MAX_GLOB_COST) {
       throw new InvalidPolicyException(
@@ -61,9 +63,12 @@ public final class PolicyDocument {
     return policy;
   }
 
-  /** Reads what some release has stored. The keys of a later release are passed over. */
+  /**
+   * Reads what some release has stored. The keys of a later release are passed over. A policy from
+   * before listings were steered steers none, so that an upgrade takes no replica from a job.
+   */
   public static Policy readStored(byte[] document) throws InvalidPolicyException {
-    return Section.read(root(document), false, top -> policy(top, Policy.DEFAULT));
+    return Section.read(root(document), false, top -> policy(top, Policy.DEFAULT, List.of()));
   }
 
   private static Node root(byte[] document) throws InvalidPolicyException {
@@ -74,7 +79,8 @@ public final class PolicyDocument {
                     0, "the policy is empty; to reset every field to its default, give {}"));
   }
 
-  private static Policy policy(Section top, Policy current) {
+  private static Policy policy(
+      Section top, Policy current, List<Steering.Listing> unstatedListings) {
     Policy defaults = Policy.DEFAULT;
     return new Policy(
         top.value("mode", Values.choice(Mode.class)).orElse(current.mode()),
@@ -88,7 +94,7 @@ public final class PolicyDocument {
         quotas(top),
         top.list("limits", PolicyDocument::limit).orElse(List.of()),
         top.section("scheduling", PolicyDocument::scheduling),
-        top.section("steering", PolicyDocument::steering));
+        top.section("steering", section -> steering(section, unstatedListings)));
   }
 
   private static List<String> disabledNodes(Section top, Policy current) {
@@ -181,10 +187,10 @@ public final class PolicyDocument {
             .orElse(defaults.maxWait()));
   }
 
-  private static Steering steering(Section section) {
+  private static Steering steering(Section section, List<Steering.Listing> unstatedListings) {
     return new Steering(
         section.value("reads", Values::flag).orElse(Steering.DEFAULT.reads()),
-        section.list("listings", PolicyDocument::listing).orElse(Steering.DEFAULT.listings()));
+        section.list("listings", PolicyDocument::listing).orElse(unstatedListings));
   }
 
   private static Steering.Listing listing(Section rule) {
