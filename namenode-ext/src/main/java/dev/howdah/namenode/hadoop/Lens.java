@@ -148,7 +148,9 @@ public final class Lens implements InvocationHandler {
       boolean reorder = inForce.steering().reads() && !crowded;
       files.forEach(file -> edit(file.getLocatedBlocks(), reorder, reader));
       if (listedPath != null && inForce.steering().narrows(contextText, user, listedPath)) {
-        narrowed = narrowing.apply(files, view.load().latest());
+        narrowed =
+            narrowing.apply(
+                files, view.load().latest(), user + " " + contextText, Time.monotonicNow());
       }
     }
     if (!(listed && excluded)) {

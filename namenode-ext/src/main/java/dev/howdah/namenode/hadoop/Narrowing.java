@@ -4,12 +4,8 @@ import dev.howdah.namenode.coordinator.ClusterLoad;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.ListIterator;
-import java.util.Map;
-import java.util.Set;
 import java.util.function.LongFunction;
 import org.apache.hadoop.hdfs.protocol.DatanodeInfo;
 import org.apache.hadoop.hdfs.protocol.DatanodeInfoWithStorage;
@@ -24,12 +20,7 @@ import org.apache.hadoop.hdfs.protocol.LocatedBlocks;
  * all unless a cached host is likely to take its task soon.
  */
 final class Narrowing {
-  /** Any host may be given this many blocks of a listing: about what it runs at once. */
-  static final int BLOCKS_FOR_ANY_HOST = 4;
-
-  /** Beyond that, it gets no more than this many times its part of an even spread. */
-  private static final int MOST_EVEN_SHARES = 2;
-
+  private final Spreads spreads = new Spreads();
   private final LongFunction<List<String>> holdersOf;
   private final ReplicaSteering steering;
   private final Counter narrowed;
@@ -47,9 +38,11 @@ final class Narrowing {
   }
 
   /** Edits the files of one reply, and says whether any block was narrowed. */
-  boolean apply(List<LocatedBlocks> files, ClusterLoad.Reading load) {
-    int mostBlocks = mostBlocksForOneHost(files);
-    Map<String, Double> blocksByHost = new HashMap<>();
+  boolean apply(
+      List<LocatedBlocks> files, ClusterLoad.Reading load, String caller, long nowMillis) {
+    Spreads.Spread spread = spreads.take(caller, nowMillis);
+    files.forEach(file -> file.getLocatedBlocks().forEach(spread::onListed));
+    boolean any = false;
     for (LocatedBlocks file : files) {
       for (ListIterator<LocatedBlock> each = file.getLocatedBlocks().listIterator();
           each.hasNext(); ) {
@@ -62,17 +55,18 @@ final class Narrowing {
             cached.stream().map(DatanodeInfo::getHostName).filter(load::hasRoomOn).toList();
         if (hosts.isEmpty()) {
           (load.busy() ? busy : noRoom).increment();
-        } else if (hosts.stream().allMatch(h -> blocksByHost.getOrDefault(h, 0.0) >= mostBlocks)) {
+        } else if (!spread.give(hosts)) {
           skewed.increment();
         } else {
           DatanodeInfoWithStorage[] kept = cached.toArray(DatanodeInfoWithStorage[]::new);
           each.set(ReplicaSteering.copy(block, kept, kept));
-          hosts.forEach(host -> blocksByHost.merge(host, 1.0 / hosts.size(), Double::sum));
+          any = true;
           narrowed.increment();
         }
       }
     }
-    return !blocksByHost.isEmpty();
+    spreads.putBack(spread);
+    return any;
   }
 
   /** Those that a task may be sent to. */
@@ -85,20 +79,6 @@ final class Narrowing {
     return Arrays.stream(block.getLocations())
         .filter(node -> cached.contains(node) && steering.isFit(node))
         .toList();
-  }
-
-  private static int mostBlocksForOneHost(List<LocatedBlocks> files) {
-    int blocks = 0;
-    Set<String> hosts = new HashSet<>();
-    for (LocatedBlocks file : files) {
-      for (LocatedBlock block : file.getLocatedBlocks()) {
-        blocks++;
-        for (DatanodeInfo node : block.getLocations()) {
-          hosts.add(node.getHostName());
-        }
-      }
-    }
-    return Math.max(BLOCKS_FOR_ANY_HOST, MOST_EVEN_SHARES * blocks / Math.max(1, hosts.size()));
   }
 
   private static Counter counter(MeterRegistry meters, String outcome) {

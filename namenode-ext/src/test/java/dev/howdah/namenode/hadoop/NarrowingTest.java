@@ -26,6 +26,10 @@ class NarrowingTest {
   private final SimpleMeterRegistry meters = new SimpleMeterRegistry();
   private final ReplicaSteering steering = new ReplicaSteering(3_600_000);
   private final DatanodeInfo[] nodes = {node("a"), node("b"), node("c")};
+  private List<List<String>> uuids = List.of();
+  private final Narrowing narrowing = new Narrowing(id -> uuids.get((int) id), steering, meters);
+  private String caller = "alice";
+  private long nowMillis;
 
   @Test
   void cachedBlocksKeepOnlyTheirCachedHosts() {
@@ -65,9 +69,21 @@ class NarrowingTest {
     assertThat(list(IDLE, "a", "a", "a", "a", "a")).containsExactly("a", "a", "a", "a", "abc");
   }
 
+  @Test
+  void partitionsThatAreListedOneByOneCountTogether() {
+    for (int partition = 0; partition < 30; partition++) {
+      list(IDLE, "a");
+    }
+    assertThat(counted("narrowed")).isEqualTo(20);
+    nowMillis += Spreads.GAP_MILLIS;
+    assertThat(list(IDLE, "a", "a", "a", "a")).containsOnly("a");
+    caller = "bob";
+    assertThat(list(IDLE, "a", "a", "a", "a")).containsOnly("a");
+  }
+
   /** Lists a file with a block for each string of holders, through Hadoop's own encoding. */
   private List<String> list(Reading load, String... holders) {
-    List<List<String>> uuids =
+    uuids =
         Arrays.stream(holders)
             .map(each -> each.chars().mapToObj(Character::toString).toList())
             .toList();
@@ -79,9 +95,9 @@ class NarrowingTest {
       blocks.add(steering.apply(stock, uuids.get(id), true, ""));
     }
     LocatedBlocks file = new LocatedBlocks(0, false, blocks, null, true, null, null);
-    boolean narrowed =
-        new Narrowing(id -> uuids.get((int) id), steering, meters).apply(List.of(file), load);
-    assertThat(narrowed).isEqualTo(counted("narrowed") > 0);
+    double before = counted("narrowed");
+    boolean narrowed = narrowing.apply(List.of(file), load, caller, nowMillis);
+    assertThat(narrowed).isEqualTo(counted("narrowed") > before);
 
     List<String> hosts = new ArrayList<>();
     for (LocatedBlock block :
