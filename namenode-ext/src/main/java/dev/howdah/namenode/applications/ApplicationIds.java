@@ -25,4 +25,16 @@ public final class ApplicationIds {
     Matcher id = ID.matcher(callerContext);
     return id.find() ? id.group(1) : null;
   }
+
+  /** The two numbers that follow the prefix, and end at an underscore. */
+  static @Nullable String digitsAfter(String prefix, String text) {
+    int start = text.indexOf(prefix);
+    if (start < 0) {
+      return null;
+    }
+    start += prefix.length();
+    int middle = text.indexOf('_', start);
+    int end = middle < 0 ? -1 : text.indexOf('_', middle + 1);
+    return end < 0 ? null : text.substring(start, end);
+  }
 }

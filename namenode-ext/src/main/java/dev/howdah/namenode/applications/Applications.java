@@ -68,7 +68,7 @@ public final class Applications {
 
   /** Takes a ResourceManager's word; it may say the same again. */
   public void onApplication(dev.howdah.proto.Application message) {
-    String digits = digitsAfter(ID_PREFIX, cut(message.getId()) + "_");
+    String digits = ApplicationIds.digitsAfter(ID_PREFIX, cut(message.getId()) + "_");
     if (digits == null) {
       return;
     }
@@ -119,7 +119,7 @@ public final class Applications {
    * that has written, but with a made-up id that is no application's.
    */
   public Run readerOf(Access access) {
-    Run run = find(digitsAfter(ATTEMPT_PREFIX, access.getClient()));
+    Run run = find(ApplicationIds.digitsAfter(ATTEMPT_PREFIX, access.getClient()));
     if (run == null) {
       run = openers.of(access.getBlockId(), access.getClient());
     }
@@ -202,7 +202,7 @@ public final class Applications {
 
   /** Empty too if the viewer may not see it. */
   public Optional<RunFacts> factsOf(String id, Viewer viewer) {
-    String digits = digitsAfter(ID_PREFIX, id + "_");
+    String digits = ApplicationIds.digitsAfter(ID_PREFIX, id + "_");
     Run run = find(digits);
     if (run == null
         || run.application == null
@@ -254,18 +254,6 @@ public final class Applications {
 
   private @Nullable Run find(@Nullable String digits) {
     return digits == null ? null : runs.get(digits);
-  }
-
-  /** The two numbers that follow the prefix, and end at an underscore. */
-  private static @Nullable String digitsAfter(String prefix, String text) {
-    int start = text.indexOf(prefix);
-    if (start < 0) {
-      return null;
-    }
-    start += prefix.length();
-    int middle = text.indexOf('_', start);
-    int end = middle < 0 ? -1 : text.indexOf('_', middle + 1);
-    return end < 0 ? null : text.substring(start, end);
   }
 
   private static String cut(String text) {

@@ -160,6 +160,9 @@ public final class CoordinatorThread implements AutoCloseable {
   }
 
   private void tick() {
+    if (observation == null && !coordinator.isActive()) {
+      surroundings.sightings().drain(stale -> {});
+    }
     coordinator.tick();
     lastStatus = coordinator.status();
     lastTickNanos = System.nanoTime();
