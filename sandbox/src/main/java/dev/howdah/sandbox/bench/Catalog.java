@@ -32,7 +32,11 @@ final class Catalog {
       List.of(
           new Entry("read", ReadBenchmark::new, List.of("-Xmx1g", "-XX:+UseParallelGC")),
           new Entry("tiers", TiersBenchmark::new, List.of("-Xmx1g", "-XX:+UseSerialGC")),
-          new Entry("memory", MemoryBenchmark::new, List.of("-Xmx1g", "-XX:+UseSerialGC")),
+          // A heap that grew would pass for a process that takes memory.
+          new Entry(
+              "memory",
+              MemoryBenchmark::new,
+              List.of("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch", "-XX:+UseSerialGC")),
           new Entry("mix", MixBenchmark::new, MIX_OPTIONS),
           new Entry("learning", LearningBenchmark::new, MIX_OPTIONS),
           new Entry(

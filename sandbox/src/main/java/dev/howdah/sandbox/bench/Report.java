@@ -112,6 +112,9 @@ public final class Report {
   }
 
   private static String rounded(double value) {
+    if (value != 0 && Math.abs(value) < 0.001) {
+      return BigDecimal.valueOf(value).round(new MathContext(2)).toPlainString();
+    }
     return Math.abs(value) < 10
         ? ratio(value)
         : BigDecimal.valueOf(value).round(new MathContext(4)).toPlainString();

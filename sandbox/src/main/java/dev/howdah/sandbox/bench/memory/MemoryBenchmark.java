@@ -10,5 +10,7 @@ public final class MemoryBenchmark implements Benchmark {
   @Override
   public void run(Session session, Report report) throws IOException, InterruptedException {
     IdleNeighbours.run(session, report);
+    GivingBack.run(session, report);
+    AgentHeap.run(session, report);
   }
 }

@@ -12,17 +12,17 @@ import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.Path;
 
 /** A cluster of one worker, and a reader who knows what its coordinator has yet to hear. */
-final class Node {
+public final class Node {
   final EmbeddedCluster cluster;
 
   private final byte[] buffer = new byte[1 << 20];
   private long readBytes;
 
-  Node(EmbeddedCluster cluster) {
+  public Node(EmbeddedCluster cluster) {
     this.cluster = cluster;
   }
 
-  Path write(String name, long bytes, long blockBytes) throws IOException {
+  public Path write(String name, long bytes, long blockBytes) throws IOException {
     Path file = new Path(name);
     new Random(name.hashCode()).nextBytes(buffer);
     try (OutputStream out = cluster.fileSystem().create(file, true, 4096, (short) 1, blockBytes)) {
@@ -34,7 +34,7 @@ final class Node {
   }
 
   /** Reads all of a file, and returns the seconds that it took. */
-  double read(Path file) throws IOException {
+  public double read(Path file) throws IOException {
     long startNanos = System.nanoTime();
     try (InputStream in = cluster.fileSystem().open(file)) {
       for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
@@ -57,7 +57,7 @@ final class Node {
   }
 
   /** The status once every read has been reported, and every fill that came of them has ended. */
-  Status settled() throws IOException {
+  public Status settled() throws IOException {
     Waiting.until(
         "the fills end",
         () -> {
@@ -73,12 +73,12 @@ final class Node {
   }
 
   /** The share of the bytes that were read between two moments that were hits. */
-  static double hitShare(Status before, Status after) {
+  public static double hitShare(Status before, Status after) {
     return (double) (after.hitBytes() - before.hitBytes())
         / (double) (after.readBytes() - before.readBytes());
   }
 
-  static long sum(Status status, String tier, ToLongFunction<Status.Tier> quantity) {
+  public static long sum(Status status, String tier, ToLongFunction<Status.Tier> quantity) {
     return status.nodes().get(0).tiers().stream()
         .filter(each -> each.tier().equals(tier))
         .mapToLong(quantity)
