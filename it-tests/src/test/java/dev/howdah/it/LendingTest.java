@@ -25,6 +25,7 @@ import java.util.stream.Stream;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.hdfs.protocol.CacheDirectiveInfo;
 import org.apache.hadoop.hdfs.protocol.CachePoolInfo;
+import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterAll;
@@ -133,7 +134,74 @@ class LendingTest {
   }
 
   @Test
-  void killedLenderLeavesTheRestOfTheReadToTheDisk() throws Exception {
+  void seededPreadsAndSeeksAreHitsWithTheFilesBytes() throws IOException {
+    Block block = lend();
+    byte[] content = block.content();
+    Random random = new Random(1);
+    int[] edges = {512, 4096, 65_536, 256 << 10, MIB};
+    Status before = settled();
+    long readBytes = 0;
+    try (FSDataInputStream in = cluster.fileSystem().open(block.path())) {
+      for (int round = 0; round < 100; round++) {
+        int edge = edges[random.nextInt(edges.length)];
+        int near = random.nextInt(BLOCK_BYTES / edge + 1) * edge + random.nextInt(1201) - 600;
+        int from = Math.max(0, Math.min(BLOCK_BYTES - 1, near));
+        byte[] read =
+            new byte[Math.min(BLOCK_BYTES - from, 1 + random.nextInt(1 << random.nextInt(21)))];
+        if (round % 4 == 0) {
+          in.seek(from);
+          in.readFully(read);
+        } else {
+          in.readFully(from, read);
+          readBytes += read.length;
+        }
+        assertThat(Arrays.mismatch(read, Arrays.copyOfRange(content, from, from + read.length)))
+            .as("round %d: %d bytes from %d", round, read.length, from)
+            .isEqualTo(-1);
+      }
+    }
+    assertThat(reported(before, readBytes).missBytes()).isEqualTo(before.missBytes());
+  }
+
+  @Test
+  void lenderProcessThatIsFrozenAndThenKilledLeavesEachReadToTheDisk(@TempDir Path folder)
+      throws Exception {
+    Path site = folder.resolve("site.xml");
+    try (OutputStream out = Files.newOutputStream(site)) {
+      cluster.dataNode(LENDER).getConf().writeXml(out);
+    }
+    cluster.stopDataNode(LENDER);
+    await().until(() -> tier(OWNER, "borrowed").capacityBytes() == 0);
+    try (Program lender =
+        new Program(
+            folder,
+            "java",
+            "-Xmx256m",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-Djdk.net.hosts.file=" + System.getProperty("jdk.net.hosts.file"),
+            "-cp",
+            System.getProperty("java.class.path"),
+            DataNode.class.getName(),
+            "-conf",
+            site.toString())) {
+      await().until(() -> tier(OWNER, "borrowed").capacityBytes() > 3L * BLOCK_BYTES);
+      Block block = lend();
+
+      readAcross(block, () -> lender.signal("STOP"));
+      lender.signal("CONT");
+      await().until(() -> hitBytesOfReading(block) == BLOCK_BYTES);
+
+      readAcross(block, () -> lender.signal("KILL"));
+      await().until(() -> tier(OWNER, "borrowed").copies() == 0);
+    } finally {
+      cluster.restartDataNode(LENDER); // Which must remove the loans that the other left.
+      cluster.awaitPlugins();
+    }
+  }
+
+  @Test
+  void stoppedLenderLeavesTheRestOfTheReadToTheDisk() throws Exception {
     readAcross(lend(), () -> cluster.stopDataNode(LENDER));
 
     await().until(() -> tier(OWNER, "borrowed").copies() == 0);
@@ -142,7 +210,7 @@ class LendingTest {
   }
 
   @Test
-  void frozenLenderLeavesTheRestOfTheReadToTheDisk() throws Exception {
+  void hungLenderLeavesTheRestOfTheReadToTheDisk() throws Exception {
     Block block = lend();
     Block other = lend();
     List<Path> files = lentFiles();

@@ -49,6 +49,12 @@ final class Program implements AutoCloseable {
     assertThat(status).as(Files.readString(log)).isZero();
   }
 
+  /** Takes a name such as {@code STOP}. */
+  void signal(String name) throws IOException, InterruptedException {
+    String command = "kill -" + name + " " + process.pid();
+    assertThat(new ProcessBuilder("sh", "-c", command).start().waitFor()).as(command).isZero();
+  }
+
   @Override
   public void close() {
     process.descendants().forEach(ProcessHandle::destroyForcibly);
