@@ -8,15 +8,25 @@ import dev.howdah.proto.Tier;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsDatasetSpi;
 import org.junit.jupiter.api.AfterEach;
@@ -91,6 +101,49 @@ class FailingDeviceTest extends OnCluster {
       cluster.mini.triggerHeartbeats();
     } finally {
       hung.set(false);
+    }
+    assertAllReturn();
+  }
+
+  /** These tiers are read on the reader's own thread, which cannot walk away. */
+  @Test
+  void clientsInsideAHungReadOfDramOrPmemTimeOutAndFinishFromTheDisk() throws Exception {
+    Configuration site = new Configuration(cluster.hdfs.getConf());
+    site.set("dfs.client.context", "impatient");
+    site.setInt("dfs.client.socket-timeout", 6000);
+    site.setInt("dfs.client.max.block.acquire.failures", 3);
+    AtomicBoolean hung = new AtomicBoolean(true);
+    Map<Thread, Integer> steps = new ConcurrentHashMap<>();
+    Set<Path> hungFolders = ConcurrentHashMap.newKeySet();
+    DeviceFaults.inject(
+        folder -> {
+          Thread thread = Thread.currentThread();
+          if (thread.getName().startsWith("DataXceiver")
+              && steps.merge(thread, 1, Integer::sum) > 8) {
+            hungFolders.add(folder);
+            Waiting.until("the test", () -> !hung.get());
+          }
+        });
+    ExecutorService readers = Executors.newCachedThreadPool();
+    try (FileSystem impatient = FileSystem.newInstance(cluster.hdfs.getUri(), site)) {
+      List<Callable<Integer>> reads = new ArrayList<>();
+      for (TestFile file : List.of(cached.get(Tier.TIER_DRAM), cached.get(Tier.TIER_PMEM))) {
+        reads.add(
+            () -> {
+              try (InputStream in = impatient.open(file.path)) {
+                file.verifyRest(in, 0);
+              }
+              return file.length();
+            });
+      }
+      for (Future<Integer> read : readers.invokeAll(reads)) {
+        read.get();
+      }
+      assertThat(hungFolders).hasSize(2);
+      cluster.mini.triggerHeartbeats();
+    } finally {
+      hung.set(false);
+      readers.shutdown();
     }
     assertAllReturn();
   }

@@ -17,6 +17,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Locked DRAM with the mappings real and {@code mlock} emulated, which needs no libhadoop. {@link
@@ -80,6 +82,21 @@ class LockedTest extends OnCluster {
     file.verify();
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void changeOfTheFileUnlocksItsOldPages(ChangedReplicaTest.Edit edit) throws Exception {
+    TestFile file = cluster.writeAndFill(MIB + 100);
+    long blockId = file.blockId();
+    assertThat(mappingsOf(blockId)).isEqualTo(2);
+    edit.applyTo(file);
+
+    assertThat(coordinator.awaitRemoval(blockId)).isEqualTo(Reason.REASON_STALE);
+    Waiting.until("the unlocking", () -> mappingsOf(blockId) == 0);
+    assertThat(cluster.sourceOf(file)).isEqualTo(Tier.TIER_NONE);
+    coordinator.fill(file.blockIds());
+    assertThat(cluster.sourceOf(file)).isEqualTo(Tier.TIER_DRAM);
+  }
+
   @Test
   void lockThatTheKernelRefusesLeavesNoMapping() throws Exception {
     POSIX.setCacheManipulator(
@@ -115,7 +132,11 @@ class LockedTest extends OnCluster {
   }
 
   private static long mappingsOf(TestFile file) throws IOException {
-    String name = ".*/finalized/.*/blk_" + file.blockId() + "(_.*| .*)?";
+    return mappingsOf(file.blockId());
+  }
+
+  private static long mappingsOf(long blockId) throws IOException {
+    String name = ".*/finalized/.*/blk_" + blockId + "(_.*| .*)?";
     return Files.readAllLines(MAPS).stream()
         .filter(line -> line.contains("/target/cluster/") && line.matches(name))
         .count();
