@@ -42,6 +42,18 @@ public final class Turns<C, R> {
     return turns;
   }
 
+  /** Gives each contender all its turns in a row, for work whose rhythm is part of the question. */
+  public static <C, R> Turns<C, R> takeInARow(
+      List<C> contenders, int warmUpTurns, int measuredTurns, Measurement<C, R> measurement)
+      throws IOException, InterruptedException {
+    Turns<C, R> turns = new Turns<>();
+    for (C contender : contenders) {
+      turns.results.putAll(
+          take(List.of(contender), warmUpTurns, measuredTurns, measurement).results);
+    }
+    return turns;
+  }
+
   public List<R> results(C contender) {
     return List.copyOf(
         Objects.requireNonNull(results.get(contender), "that contender took no turn"));

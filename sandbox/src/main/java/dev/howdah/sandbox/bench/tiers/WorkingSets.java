@@ -70,12 +70,13 @@ final class WorkingSets {
 
   private void measure() throws IOException, InterruptedException {
     int passes = session.quick() ? 3 : 7;
-    Turns<Node, Pass> small = loop("fits DRAM", 5 * BLOCK_BYTES, 10 * passes);
+    Turns<Node, Pass> small = loop("fits DRAM", 5 * BLOCK_BYTES, 10 * passes, /* inARow= */ false);
     report.figure("fitsDramSpeedup", speedup(small).median(), Target.atLeast(0.95));
     clear();
 
     long writtenBefore = Node.sum(tiered.settled(), "ssd", Status.Tier::writtenBytes);
-    Turns<Node, Pass> middle = loop("fits only with the SSD", MIDDLE_BYTES, passes);
+    Turns<Node, Pass> middle =
+        loop("fits only with the SSD", MIDDLE_BYTES, passes, /* inARow= */ false);
     report.figure("largerTierSpeedup", speedup(middle).median(), Target.atLeast(4));
     Status full = tiered.settled();
     report.figure(
@@ -93,13 +94,15 @@ final class WorkingSets {
     clear();
 
     long loopBytes = 60 * BLOCK_BYTES;
-    Turns<Node, Pass> large = loop("fits neither", loopBytes, 2 * passes);
+    int loopPasses = session.quick() ? 10 : 20;
+    // In turns, each node would see short and long gaps by turns, and no steady loop.
+    Turns<Node, Pass> large = loop("fits neither", loopBytes, loopPasses, /* inARow= */ true);
     report.figure("fitsNeitherSpeedup", speedup(large).median());
     List<Double> writes =
         large.results(tiered).stream()
             .map(pass -> (double) pass.writtenBytes() / (double) loopBytes)
             .toList();
-    Samples late = Samples.of(writes.stream().skip(passes).mapToDouble(share -> share));
+    Samples late = Samples.of(writes.stream().skip(loopPasses / 2).mapToDouble(share -> share));
     report.figure("loopWritesPerRead", late.mean(), Target.atMost(0.02));
     report.note(
         "Bytes written for each byte read, in the measured passes of the largest loop: "
@@ -107,14 +110,17 @@ final class WorkingSets {
             + ". loopWritesPerRead is the mean of the second half.");
   }
 
-  private Turns<Node, Pass> loop(String name, long bytes, int passes)
+  private Turns<Node, Pass> loop(String name, long bytes, int passes, boolean inARow)
       throws IOException, InterruptedException {
     session.say("a working set that " + name);
     List<Node> nodes = List.of(alone, tiered);
     for (Node node : nodes) {
       node.write(FILE.toString(), bytes, BLOCK_BYTES);
     }
-    Turns<Node, Pass> turns = Turns.take(nodes, WARM_UP_PASSES, passes, WorkingSets::pass);
+    Turns<Node, Pass> turns =
+        inARow
+            ? Turns.takeInARow(nodes, WARM_UP_PASSES, passes, WorkingSets::pass)
+            : Turns.take(nodes, WARM_UP_PASSES, passes, WorkingSets::pass);
     table.row(
         bytes / BLOCK_BYTES + " blocks: " + name,
         turns.samples(alone, Pass::seconds).format(3),
