@@ -4,14 +4,14 @@ import dev.howdah.sandbox.ClusterOptions;
 import dev.howdah.sandbox.EmbeddedCluster;
 import java.io.IOException;
 import java.nio.file.Path;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Every verb of {@code hdfs cacheadmin}, against one real cluster with room for 8 blocks. */
 class CacheAdminTest {
-  private static EmbeddedCluster shared;
+  @AutoClose private static EmbeddedCluster shared;
 
   @BeforeAll
   static void start(@TempDir Path folder) throws IOException {
@@ -22,11 +22,6 @@ class CacheAdminTest {
                 .withWorkers(2)
                 .withYarn(false)
                 .withDramBytes(NumberedFile.roomFor(4)));
-  }
-
-  @AfterAll
-  static void stop() throws IOException {
-    shared.close();
   }
 
   @Nested

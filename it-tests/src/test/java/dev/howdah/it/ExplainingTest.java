@@ -18,7 +18,7 @@ import java.util.Map;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.util.VersionInfo;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The routes that explain, on one node with room for four blocks. */
 class ExplainingTest {
-  private static EmbeddedCluster cluster;
+  @AutoClose private static EmbeddedCluster cluster;
   private static FileSystem files;
   private static Readers readers;
   private static Caller admin;
@@ -44,11 +44,6 @@ class ExplainingTest {
     files = cluster.fileSystem();
     readers = new Readers(cluster);
     admin = Caller.administrator(cluster);
-  }
-
-  @AfterAll
-  static void stop() throws IOException {
-    cluster.close();
   }
 
   @BeforeEach

@@ -28,8 +28,8 @@ import org.apache.hadoop.hdfs.protocol.CachePoolInfo;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -56,7 +56,7 @@ class LendingTest {
     }
   }
 
-  private static EmbeddedCluster cluster;
+  @AutoClose private static EmbeddedCluster cluster;
   private static Caller administrator;
   private static Block resident;
   private static int blocks;
@@ -85,11 +85,6 @@ class LendingTest {
                 .withSiteKey("dfs.client.max.block.acquire.failures", "0"));
     administrator = Caller.administrator(cluster);
     resident = write(OWNER, "/resident");
-  }
-
-  @AfterAll
-  static void stop() throws IOException {
-    cluster.close();
   }
 
   @BeforeEach

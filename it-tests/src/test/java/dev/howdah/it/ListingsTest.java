@@ -11,8 +11,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.ipc.CallerContext;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ListingsTest {
   private static final String SPARK = "SPARK_CLIENT_application_1700000000000_0001";
 
-  private static EmbeddedCluster cluster;
+  @AutoClose private static EmbeddedCluster cluster;
   private static NumberedFile file;
 
   @BeforeAll
@@ -36,11 +36,6 @@ class ListingsTest {
               cluster.rest().send("POST", "v1/warm?path=/warehouse", "");
               assertThat(file.cachedHosts(cluster.fileSystem())).hasSize(3);
             });
-  }
-
-  @AfterAll
-  static void stop() throws IOException {
-    cluster.close();
   }
 
   @AfterEach

@@ -20,7 +20,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 import javax.management.ObjectName;
 import org.apache.hadoop.fs.Path;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
@@ -38,7 +38,7 @@ class MapReduceTest {
   private static final Duration PATIENCE = Duration.ofMinutes(5);
 
   @TempDir static java.nio.file.Path temporary;
-  private static EmbeddedCluster cluster;
+  @AutoClose private static EmbeddedCluster cluster;
   private static JobMeter meter;
   private static String stockOutput;
   private static JobMeter.Run cold;
@@ -72,13 +72,6 @@ class MapReduceTest {
     EmbeddedCluster started = EmbeddedCluster.start(temporary.resolve(name), options);
     SampleLog.write(started.fileSystem(), INPUT, BLOCKS, 1);
     return started;
-  }
-
-  @AfterAll
-  static void stop() throws IOException {
-    if (cluster != null) {
-      cluster.close();
-    }
   }
 
   @Test

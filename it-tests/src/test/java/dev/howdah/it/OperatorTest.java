@@ -18,7 +18,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.hadoop.util.ToolRunner;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** REST and {@code cacheadmin}, as an operator uses them. */
 class OperatorTest {
-  private static EmbeddedCluster cluster;
+  @AutoClose private static EmbeddedCluster cluster;
   private static RestClient rest;
 
   private record Outcome(int status, String out, String err) {}
@@ -35,11 +35,6 @@ class OperatorTest {
   static void start(@TempDir Path folder) throws IOException {
     cluster = EmbeddedCluster.start(folder, ClusterOptions.DEFAULT.withWorkers(1).withYarn(false));
     rest = cluster.rest();
-  }
-
-  @AfterAll
-  static void stop() throws IOException {
-    cluster.close();
   }
 
   @BeforeEach

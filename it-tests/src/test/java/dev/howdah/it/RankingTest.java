@@ -8,8 +8,8 @@ import dev.howdah.sandbox.EmbeddedCluster;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.apache.hadoop.fs.FileSystem;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -33,7 +33,7 @@ class RankingTest {
           - { name: word count, affinity: 0.087 }
       """;
 
-  private static EmbeddedCluster cluster;
+  @AutoClose private static EmbeddedCluster cluster;
   private static FileSystem files;
   private static Readers readers;
 
@@ -50,11 +50,6 @@ class RankingTest {
     readers = new Readers(cluster);
     LOGS.writeTo(files);
     BOOKS.writeTo(files);
-  }
-
-  @AfterAll
-  static void stop() throws IOException {
-    cluster.close();
   }
 
   @BeforeEach

@@ -14,14 +14,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import org.apache.hadoop.fs.FileSystem;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Sizing, learning, quotas and exclusions, on two real workers with room for 24 blocks in all. */
 class SelfTuningTest {
-  private static EmbeddedCluster cluster;
+  @AutoClose private static EmbeddedCluster cluster;
   private static FileSystem files;
   private static Readers readers;
 
@@ -38,11 +38,6 @@ class SelfTuningTest {
                 .withSiteKey("howdah.coordinator.least-timed-read", "256k"));
     files = cluster.fileSystem();
     readers = new Readers(cluster);
-  }
-
-  @AfterAll
-  static void stop() throws IOException {
-    cluster.close();
   }
 
   @Test

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.log4j.SimpleLayout;
 import org.apache.log4j.WriterAppender;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 class SteeringTest {
   private static final StringWriter AUDIT = new StringWriter();
 
-  private static EmbeddedCluster cluster;
+  @AutoClose private static EmbeddedCluster cluster;
   private static Caller admin;
   private static NumberedFile file;
 
@@ -37,11 +37,6 @@ class SteeringTest {
     cluster = EmbeddedCluster.start(folder, ClusterOptions.DEFAULT.withWorkers(2).withYarn(false));
     admin = Caller.administrator(cluster);
     file = new NumberedFile("/file\n\u001b[2J\u009b", 1, 4).writeTo(cluster.fileSystem());
-  }
-
-  @AfterAll
-  static void stop() throws IOException {
-    cluster.close();
   }
 
   @BeforeEach
