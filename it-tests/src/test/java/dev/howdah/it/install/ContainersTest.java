@@ -137,6 +137,7 @@ class ContainersTest {
         });
     assertThat(operator.run("hdfs cacheadmin -doctor")).contains("3, for 3 live DataNodes");
     operator.run("hdfs cacheadmin -setPolicy /mnt/policy.yaml");
+    eventually("the new mode", () -> assertThat(status().get("mode").asText()).isEqualTo("active"));
   }
 
   /** The preflight must tell by itself which daemon the host runs. */
