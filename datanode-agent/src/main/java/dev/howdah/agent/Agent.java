@@ -16,14 +16,9 @@ import dev.howdah.proto.Introduction;
 import dev.howdah.proto.Loss.Reason;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -42,20 +37,20 @@ public final class Agent implements AutoCloseable {
   private static final Duration MEMORY_LOOK = Duration.ofMillis(100);
   private static final Duration PROBE = Duration.ofSeconds(2);
   private static final Duration SWEEP = Duration.ofMinutes(1);
-  private static final Duration POOL_PATIENCE = Duration.ofMinutes(10);
   private static final Duration CLOSE_WAIT = Duration.ofSeconds(5);
 
   private final Supplier<Configuration> site;
   private final Metrics metrics = new Metrics("datanode");
   private final Faults faults = new Faults(metrics.registry());
-  private final ScheduledExecutorService linkThread = thread("link");
-  private final ScheduledExecutorService upkeepThread = thread("upkeep");
-  private final ScheduledExecutorService lookupThread = thread("lookup");
-  private final ScheduledExecutorService speedThread = thread("speed");
-  private final ScheduledExecutorService memoryThread = thread("memory");
   private final Meters meters = new Meters(metrics.registry());
-  private final ScheduledExecutorService borrowThread = thread("borrow");
-  private final ScheduledExecutorService lendThread = thread("lend");
+  private final Workers workers = new Workers(faults);
+  private final ScheduledExecutorService linkThread = workers.thread("link");
+  private final ScheduledExecutorService upkeepThread = workers.thread("upkeep");
+  private final ScheduledExecutorService lookupThread = workers.thread("lookup");
+  private final ScheduledExecutorService speedThread = workers.thread("speed");
+  private final ScheduledExecutorService memoryThread = workers.thread("memory");
+  private final ScheduledExecutorService borrowThread = workers.thread("borrow");
+  private final ScheduledExecutorService lendThread = workers.thread("lend");
   private final List<FileTier> tiers;
   private final Unlinker unlinker;
   private final Pools pools;
@@ -64,6 +59,7 @@ public final class Agent implements AutoCloseable {
   private final ReadPath reads;
   private final Filler filler;
   private final Upkeep upkeep;
+  private final Sweep sweep;
   private final CopyStreams copies;
   private final Links links;
   private final Optional<Borrowing> borrowing;
@@ -106,7 +102,7 @@ public final class Agent implements AutoCloseable {
                 Tiers.of(keys, uuid, faults).stream(), borrowing.stream().map(own -> own.tier))
             .toList();
     tiers.stream().filter(FileTier::isConfigured).forEach(meters::watch);
-    unlinker = new Unlinker(tiers, () -> thread("unlink"), faults);
+    unlinker = new Unlinker(tiers, () -> workers.thread("unlink"), faults);
     copies = new CopyStreams(replicas, faults);
     Traffic traffic = new Traffic();
     Refusals refusals = new Refusals(SiteKeys.SHORT_CIRCUIT_REFUSALS.in(keys));
@@ -115,7 +111,11 @@ public final class Agent implements AutoCloseable {
     boolean checked = SiteKeys.SPEED_CHECK.in(keys) == SiteKeys.Switch.ON;
     speedCheck =
         new SpeedCheck(checked ? tiers : List.of(), new DiskSampler(pools, replicas), faults);
-    upkeep = new Upkeep(pools, tiers, replicas, unlinker, POOL_PATIENCE, faults);
+    Shares shares = new Shares(pools, tiers);
+    sweep = new Sweep(pools, replicas, shares, faults);
+    upkeep =
+        new Upkeep(
+            pools, tiers, new Survivors(pools, replicas, unlinker, faults), shares, unlinker);
     filler =
         new Filler(
             tiers,
@@ -147,26 +147,26 @@ public final class Agent implements AutoCloseable {
   }
 
   private void begin() {
-    once(upkeepThread, "recovery", () -> upkeep.probe(filler::isBusy));
+    workers.once(upkeepThread, "recovery", () -> upkeep.probe(filler::isBusy));
     // Not sooner, since the copies from before would pass for other processes' memory.
-    once(upkeepThread, "memory", this::followMemory);
-    every(PROBE, upkeepThread, "probe", () -> upkeep.probe(filler::isBusy));
-    every(PROBE, speedThread, "speed", speedCheck::step);
-    every(TICK, linkThread, "watch", () -> tiers.forEach(FileTier::watchDevices));
-    every(TICK, linkThread, "watch", filler::watch);
-    every(SWEEP, upkeepThread, "sweep", upkeep::sweep);
-    every(TICK, linkThread, "report", links::tick);
-    every(SWEEP, lookupThread, "dial", this::dial);
-    lending.ifPresent(own -> every(TICK, lendThread, "lending", own.lender::tick));
+    workers.once(upkeepThread, "memory", this::followMemory);
+    workers.every(PROBE, upkeepThread, "probe", () -> upkeep.probe(filler::isBusy));
+    workers.every(PROBE, speedThread, "speed", speedCheck::step);
+    workers.every(TICK, linkThread, "watch", () -> tiers.forEach(FileTier::watchDevices));
+    workers.every(TICK, linkThread, "watch", filler::watch);
+    workers.every(SWEEP, upkeepThread, "sweep", sweep::run);
+    workers.every(TICK, linkThread, "report", links::tick);
+    workers.every(SWEEP, lookupThread, "dial", this::dial);
+    lending.ifPresent(own -> workers.every(TICK, lendThread, "lending", own.lender::tick));
     borrowing.ifPresent(
         own -> {
-          every(TICK, borrowThread, "borrowing", own::tick);
-          every(PROBE, speedThread, "speed", own::checkSpeeds);
+          workers.every(TICK, borrowThread, "borrowing", own::tick);
+          workers.every(PROBE, speedThread, "speed", own::checkSpeeds);
         });
   }
 
   private void meet(Introduction lender) {
-    borrowing.ifPresent(own -> once(borrowThread, "borrowing", () -> own.meet(lender)));
+    borrowing.ifPresent(own -> workers.once(borrowThread, "borrowing", () -> own.meet(lender)));
   }
 
   private void followMemory() {
@@ -174,8 +174,8 @@ public final class Agent implements AutoCloseable {
     if (dram.isConfigured() && SiteKeys.DRAM_ELASTIC.in(site.get()) == SiteKeys.Switch.ON) {
       ElasticDram elastic = new ElasticDram(dram, site.get());
       meters.watch(elastic);
-      every(MEMORY_LOOK, memoryThread, "memory", elastic::look);
-      every(TICK, linkThread, "shed", new Shedder(dram, pools)::step);
+      workers.every(MEMORY_LOOK, memoryThread, "memory", elastic::look);
+      workers.every(TICK, linkThread, "shed", new Shedder(dram, pools)::step);
     }
   }
 
@@ -195,8 +195,8 @@ public final class Agent implements AutoCloseable {
         () -> {
           Pool pool = pools.named(id);
           pool.attach();
-          once(upkeepThread, "recovery", () -> upkeep.admit(pool));
-          once(lookupThread, "dial", this::dial);
+          workers.once(upkeepThread, "recovery", () -> upkeep.admit(pool));
+          workers.once(lookupThread, "dial", this::dial);
         });
   }
 
@@ -222,7 +222,7 @@ public final class Agent implements AutoCloseable {
 
   /** Some replicas are gone, as with a volume; a sweep finds which. */
   public void replicasLost() {
-    once(upkeepThread, "sweep", upkeep::sweep);
+    workers.once(upkeepThread, "sweep", sweep::run);
   }
 
   /** Stops the threads and saves the ranks, waiting a few seconds at most. The copies stay. */
@@ -234,30 +234,20 @@ public final class Agent implements AutoCloseable {
 
   private void stop() throws InterruptedException {
     pools.all().forEach(Pool::detach);
-    once(linkThread, "close", links::close);
-    once(upkeepThread, "close", upkeep::close);
-    borrowing.ifPresent(own -> once(borrowThread, "close", own.borrower::close));
+    workers.once(linkThread, "close", links::close);
+    workers.once(upkeepThread, "close", () -> tiers.forEach(FileTier::saveBudget));
+    workers.once(upkeepThread, "close", () -> sweep.saveRanks(/* everywhere= */ true));
+    workers.once(upkeepThread, "close", upkeep::unlockAll);
+    borrowing.ifPresent(own -> workers.once(borrowThread, "close", own.borrower::close));
     lending.ifPresent(Lending::closePort);
-    lending.ifPresent(own -> once(lendThread, "close", own.lender::close));
-    long deadlineNanos = System.nanoTime() + CLOSE_WAIT.toNanos();
-    List<ExecutorService> all = new ArrayList<>(filler.threads());
-    all.addAll(List.of(linkThread, upkeepThread, lookupThread, speedThread, memoryThread));
-    all.addAll(List.of(borrowThread, lendThread));
-    all.addAll(unlinker.threads());
-    try {
-      for (ExecutorService threads : all) {
-        threads.shutdown();
-        threads.awaitTermination(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
-      }
-    } finally {
-      all.forEach(ExecutorService::shutdown);
-    }
+    lending.ifPresent(own -> workers.once(lendThread, "close", own.lender::close));
+    workers.stop(filler.threads(), CLOSE_WAIT);
   }
 
   /** Not on the link thread, since listing the NameNodes looks their names up. */
   private void dial() {
     List<InetSocketAddress> coordinators = Coordinators.all(site.get());
-    once(linkThread, "dial", () -> links.dial(coordinators, site.get()));
+    workers.once(linkThread, "dial", () -> links.dial(coordinators, site.get()));
   }
 
   private void withPool(String id, Consumer<Pool> action) {
@@ -265,24 +255,5 @@ public final class Agent implements AutoCloseable {
     if (pool != null) {
       faults.contain("hook", id, () -> action.accept(pool));
     }
-  }
-
-  /** One thread, which drops what it is given once the agent is closed. */
-  private ScheduledExecutorService thread(String name) {
-    return new ScheduledThreadPoolExecutor(
-        1, faults.threads(name), new ThreadPoolExecutor.DiscardPolicy());
-  }
-
-  private void once(ExecutorService thread, String kind, Faults.Action action) {
-    faults.contain(
-        kind, "the agent", () -> thread.execute(() -> faults.contain(kind, "the agent", action)));
-  }
-
-  @SuppressWarnings("FutureReturnValueIgnored") // The task cannot throw, and ends with its thread.
-  private void every(
-      Duration period, ScheduledExecutorService thread, String kind, Faults.Action action) {
-    long millis = period.toMillis();
-    thread.scheduleWithFixedDelay(
-        () -> faults.contain(kind, "the agent", action), millis, millis, TimeUnit.MILLISECONDS);
   }
 }

@@ -7,6 +7,8 @@ import dev.howdah.agent.tier.Room;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
@@ -32,6 +34,24 @@ final class Copy {
     this.room = room;
     this.rank = new AtomicReference<>(rank);
     savedRank = rank;
+  }
+
+  static long bytesOf(List<Copy> copies) {
+    return copies.stream().mapToLong(copy -> copy.room.bytes()).sum();
+  }
+
+  /** Pins come last. Each rank is read once, since readers go on changing it. */
+  static List<Copy> worstFirst(List<Copy> copies) {
+    long nowMillis = System.currentTimeMillis();
+    return copies.stream()
+        .map(
+            copy ->
+                Map.entry(
+                    copy,
+                    copy.pinned ? Double.POSITIVE_INFINITY : copy.rank().goodnessAt(nowMillis)))
+        .sorted(Map.Entry.comparingByValue())
+        .map(Map.Entry::getKey)
+        .toList();
   }
 
   CopyHeader header() {

@@ -137,8 +137,7 @@ final class CopyStreams {
 
     @Override
     public void onDoubt(Throwable cause) {
-      // A copy that was evicted just before it was opened is no fault.
-      if (!Pool.condemns(cause) || pool.retire(copy, Pool.reasonFor(cause))) {
+      if (pool.blame(copy, cause)) {
         faults.report("copy-read", copy, cause);
       }
     }

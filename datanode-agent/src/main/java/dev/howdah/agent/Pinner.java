@@ -5,7 +5,6 @@ import dev.howdah.proto.Fill;
 import dev.howdah.proto.Loss.Reason;
 import dev.howdah.proto.Mode;
 import java.util.ArrayDeque;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -125,12 +124,7 @@ final class Pinner {
     for (long freedBytes = 0; freedBytes < bytes && !(ranked && victims.isEmpty()); ) {
       Copy victim = victims.poll();
       if (victim == null) {
-        long nowMillis = System.currentTimeMillis();
-        pool.copies().values().stream()
-            .filter(copy -> copy.room().tier().equals(tier))
-            .map(copy -> Map.entry(copy, copy.rank().goodnessAt(nowMillis)))
-            .sorted(Comparator.comparingDouble(Map.Entry::getValue))
-            .forEachOrdered(entry -> victims.add(entry.getKey()));
+        victims.addAll(Copy.worstFirst(pool.liveIn(tier)));
         ranked = true;
       } else if (!victim.isPinned()
           && victim.blockId() != spared

@@ -1,11 +1,13 @@
 package dev.howdah.agent;
 
 import dev.howdah.agent.format.DamagedException;
+import dev.howdah.agent.tier.FileTier;
 import dev.howdah.agent.tier.Shortage;
 import dev.howdah.agent.tier.StalledException;
 import dev.howdah.proto.Loss.Reason;
 import dev.howdah.proto.Mode;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
@@ -48,11 +50,6 @@ final class Pool {
 
   static Reason reasonFor(Throwable cause) {
     return cause instanceof DamagedException ? Reason.REASON_CORRUPT : Reason.REASON_IO_ERROR;
-  }
-
-  /** Whether a failure says something against the copy that it happened to. */
-  static boolean condemns(Throwable cause) {
-    return !(cause instanceof StalledException) && !Shortage.explains(cause);
   }
 
   String id() {
@@ -146,6 +143,12 @@ final class Pool {
     return copy == null || copy.isRetired() ? null : copy;
   }
 
+  List<Copy> liveIn(FileTier tier) {
+    return copies.values().stream()
+        .filter(copy -> copy.room().tier().equals(tier) && !copy.isRetired())
+        .toList();
+  }
+
   /**
    * Whether a copy is on its way out of the job's tier, and worth waiting for. A move down does not
    * wait for a move up, which may be waiting for it.
@@ -171,6 +174,17 @@ final class Pool {
   /** Returns false if the copy was retired already. */
   boolean retire(Copy copy, Reason reason) {
     return copy.retire() && retirements.add(new Retirement(copy, reason));
+  }
+
+  /**
+   * Retires a copy after a failure, unless that says nothing against it.
+   *
+   * @return whether it counts as a fault, as it does not if the copy had just been evicted
+   */
+  boolean blame(Copy copy, Throwable cause) {
+    return cause instanceof StalledException
+        || Shortage.explains(cause)
+        || retire(copy, reasonFor(cause));
   }
 
   /** Cancels the block's fill and retires its copy, if it has either. */

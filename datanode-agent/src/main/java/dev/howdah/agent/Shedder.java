@@ -3,9 +3,9 @@ package dev.howdah.agent;
 import dev.howdah.agent.tier.FileTier;
 import dev.howdah.proto.Loss.Reason;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Brings a tier that has shrunk down to its capacity, if the coordinator has not done so in time or
@@ -15,8 +15,6 @@ import java.util.List;
  * The others go by the rank that the agent keeps, the worst first.
  */
 final class Shedder {
-  private record Candidate(Pool pool, Copy copy, double goodness) {}
-
   private static final long GRACE_NANOS = Duration.ofMillis(500).toNanos();
 
   private final FileTier tier;
@@ -43,32 +41,27 @@ final class Shedder {
 
   /** It counts live copies alone: the room of those that are retired is on its way back. */
   private void shed() {
-    long nowMillis = System.currentTimeMillis();
-    long excessBytes = -tier.capacityBytes();
-    List<Candidate> candidates = new ArrayList<>();
-    for (Pool pool : pools.all()) {
-      for (Copy copy : pool.copies().values()) {
-        if (copy.room().tier().equals(tier) && !copy.isRetired()) {
-          excessBytes += copy.room().bytes();
-          if (!copy.isPinned()) {
-            double goodness = isLeaving(pool, copy) ? -1 : copy.rank().goodnessAt(nowMillis);
-            candidates.add(new Candidate(pool, copy, goodness));
-          }
-        }
+    List<Copy> live = pools.all().stream().flatMap(pool -> pool.liveIn(tier).stream()).toList();
+    long excessBytes = Copy.bytesOf(live) - tier.capacityBytes();
+    if (excessBytes <= 0) {
+      return;
+    }
+    Set<Copy> victims = new LinkedHashSet<>(live.stream().filter(this::isLeaving).toList());
+    victims.addAll(Copy.worstFirst(live));
+    for (Copy victim : victims) {
+      if (excessBytes > 0 && !victim.isPinned()) {
+        excessBytes -= victim.room().bytes();
+        poolOf(victim).retire(victim, Reason.REASON_NO_ROOM);
       }
-    }
-    if (excessBytes > 0) {
-      candidates.sort(Comparator.comparingDouble(Candidate::goodness));
-    }
-    for (int next = 0; excessBytes > 0 && next < candidates.size(); next++) {
-      Candidate victim = candidates.get(next);
-      excessBytes -= victim.copy().room().bytes();
-      victim.pool().retire(victim.copy(), Reason.REASON_NO_ROOM);
     }
   }
 
-  private boolean isLeaving(Pool pool, Copy copy) {
-    FillJob fill = pool.fills().get(copy.blockId());
+  private boolean isLeaving(Copy copy) {
+    FillJob fill = poolOf(copy).fills().get(copy.blockId());
     return fill != null && !fill.tier.equals(tier);
+  }
+
+  private Pool poolOf(Copy copy) {
+    return pools.named(copy.replica().pool());
   }
 }

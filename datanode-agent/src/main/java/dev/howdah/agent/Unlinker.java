@@ -4,7 +4,6 @@ import com.google.common.collect.Maps;
 import dev.howdah.agent.tier.FileTier;
 import dev.howdah.agent.tier.Room;
 import dev.howdah.base.Faults;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -30,10 +29,6 @@ final class Unlinker {
 
   void unlinkSoon(Room room) {
     Objects.requireNonNull(threads.get(room.tier())).execute(() -> unlinkNow(room));
-  }
-
-  Collection<ExecutorService> threads() {
-    return threads.values();
   }
 
   void unlinkNow(Room room) {

@@ -43,7 +43,7 @@ final class BorrowerSession implements Conversation<LenderMessage> {
   final Duration getDeadline;
 
   /** Of the loans that are neither released nor lost. */
-  final AtomicLong heldBytes = new AtomicLong();
+  private final AtomicLong heldBytes = new AtomicLong();
 
   private final InetSocketAddress lender;
   private final Peer<BorrowerMessage> peer;
@@ -108,6 +108,10 @@ final class BorrowerSession implements Conversation<LenderMessage> {
 
   long heldBytes() {
     return heldBytes.get();
+  }
+
+  void charge(long moreBytes) {
+    heldBytes.addAndGet(moreBytes);
   }
 
   /** What is left of the lender's offer. */
@@ -189,8 +193,8 @@ final class BorrowerSession implements Conversation<LenderMessage> {
   }
 
   private void lose(Loan loan, Reason reason) {
-    losses.onLost(
-        loan.room, loan.replica, reason); // First, so that its fill fails for that reason.
+    // First, so that its fill fails for that reason.
+    losses.onLost(loan.room, loan.replica, reason);
     loan.markLost();
   }
 

@@ -60,7 +60,7 @@ final class Loan implements Annex {
   public synchronized void charge(long moreBytes) {
     if (!lost) {
       chargedBytes += moreBytes;
-      session.heldBytes.addAndGet(moreBytes);
+      session.charge(moreBytes);
     }
   }
 

@@ -8,21 +8,15 @@ import dev.howdah.base.Faults;
 import dev.howdah.proto.Tier;
 import dev.howdah.proto.TierStatus;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * A tier, in which each copy has a file: its folders, its health, and the account of its room. It
@@ -51,8 +45,6 @@ public final class FileTier {
     }
   }
 
-  private static final Logger LOG = LoggerFactory.getLogger(FileTier.class);
-
   /** The room of a fill that waits for what is lent. It says so again each time that it asks. */
   volatile long wantedBytes;
 
@@ -62,17 +54,13 @@ public final class FileTier {
   private final Tier kind;
   private final long configuredBytes;
   private final List<Folder> folders;
-  private final List<Recovery> recoveries;
+  private final Probe probe;
   private final Rules rules;
-  private final Faults faults;
   private final AtomicLong writtenBytes = new AtomicLong();
   private final Map<String, AtomicLong> pinnedByPool = new ConcurrentHashMap<>();
   private final AtomicLong usedBytes = new AtomicLong();
   private final Map<String, AtomicLong> usedByPool = new ConcurrentHashMap<>();
   private final Map<String, String> warningsByTopic = new ConcurrentSkipListMap<>();
-
-  /** As far as the file systems have room. */
-  private volatile long storableBytes;
 
   /** As far as the node's memory has room. */
   private volatile long allowedBytes = Long.MAX_VALUE;
@@ -80,18 +68,13 @@ public final class FileTier {
   private volatile int pools = 1;
   private volatile long bytesPerSecond;
   private volatile long diskBytesPerSecond;
-  private String loggedProblems = "";
-  private final Map<Folder, String> savedBudgets = new HashMap<>();
 
   FileTier(Tier kind, long capacityBytes, List<Folder> folders, Rules rules, Faults faults) {
     this.rules = rules;
     this.kind = kind;
     this.configuredBytes = capacityBytes;
-    storableBytes = capacityBytes;
     this.folders = folders;
-    this.faults = faults;
-    recoveries =
-        folders.stream().map(folder -> new Recovery(this, folder, rules.budget())).toList();
+    probe = new Probe(this, capacityBytes, folders, rules.budget(), faults);
   }
 
   public Tier kind() {
@@ -122,61 +105,12 @@ public final class FileTier {
    * @return the copies from before this start that it has found this time, with their room taken
    */
   public List<Survivor> probe(boolean writing) {
-    List<Survivor> survivors = new ArrayList<>();
-    if (isConfigured()) {
-      folders.forEach(folder -> faults.contain("probe", folder.path, folder::probe));
-    }
-    recoveries.forEach(
-        recovery -> faults.contain("recovery", recovery, () -> recovery.advance(survivors)));
-    if (isConfigured()) {
-      fitToFileSystems(writing);
-      saveBudget();
-      logProblems();
-    }
-    return survivors;
-  }
-
-  private void fitToFileSystems(boolean writing) {
-    long possibleBytes = usedBytes.get();
-    Set<Object> fileSystems = new HashSet<>();
-    for (Folder folder : folders) {
-      if (folder.hasSpace() && fileSystems.add(folder.fileSystem())) {
-        // Some file systems claim to be all but endless, and an index takes next to none of theirs.
-        long freeBytes = hasDataInFiles() ? folder.freeBytesAtProbe() : Long.MAX_VALUE;
-        possibleBytes += Math.min(freeBytes, 1L << 56) - Folder.HEADROOM_BYTES;
-      }
-    }
-    long before = storableBytes;
-    long mostBytes = writing ? before : configuredBytes;
-    storableBytes = Math.max(0, Math.min(possibleBytes, mostBytes));
-    if (storableBytes < before && before == configuredBytes && !fileSystems.isEmpty()) {
-      LOG.warn("Howdah's {} has room for only {} of its {} bytes", kind, storableBytes, before);
-    }
-  }
-
-  private void logProblems() {
-    String problems = problems();
-    if (!problems.equals(loggedProblems)) {
-      loggedProblems = problems;
-      LOG.warn(
-          "Howdah's {}: {}", kind, problems.isEmpty() ? "all folders are well again" : problems);
-    }
+    return probe.run(writing);
   }
 
   /** Keeps today's writes in each folder, for the next start. For the thread that probes. */
   public void saveBudget() {
-    String line = rules.budget().line();
-    for (Folder folder : folders) {
-      if (rules.budget().isWorthSaving()
-          && folder.isSound()
-          && !line.equals(savedBudgets.get(folder))
-          && faults.contain(
-              "budget",
-              folder.path,
-              () -> folder.device.callApart(() -> rules.budget().save(folder.path)))) {
-        savedBudgets.put(folder, line);
-      }
-    }
+    probe.saveBudget();
   }
 
   /** Notices a device that hangs, or has come back. It does no I/O. */
@@ -211,7 +145,7 @@ public final class FileTier {
   }
 
   public long capacityBytes() {
-    return Math.min(storableBytes, allowedBytes);
+    return Math.min(probe.storableBytes(), allowedBytes);
   }
 
   public long usedBytes() {
@@ -249,7 +183,7 @@ public final class FileTier {
 
   /** Whether it holds copies from before this start that it has not counted yet. */
   public boolean isBeingRecovered() {
-    return recoveries.stream().anyMatch(Recovery::isOutOfTime);
+    return probe.isRecovering();
   }
 
   public TierStatus status(String pool) {
@@ -315,7 +249,7 @@ public final class FileTier {
     return new Room(this, folder, file, bytes, List.of(usedBytes, usedBy(pool), folder.usedBytes));
   }
 
-  private boolean hasDataInFiles() {
+  boolean hasDataInFiles() {
     return !locks() && !isBorrowed();
   }
 
@@ -333,7 +267,7 @@ public final class FileTier {
     return usedByPool.computeIfAbsent(pool, unused -> new AtomicLong());
   }
 
-  private String problems() {
+  String problems() {
     return folders.isEmpty()
         ? "it has no folder of its own; name one in the site file"
         : Streams.concat(

@@ -24,7 +24,7 @@ final class Folder {
   /** Left free on the file system, where the DataNode's shared memory may live too. */
   static final long HEADROOM_BYTES = 8 << 20;
 
-  private static final Pattern OWN_NAME = Pattern.compile("blk_-?\\d{1,19}_[0-9a-f]{16}\\.copy");
+  static final Pattern OWN_NAME = Pattern.compile("blk_-?\\d{1,19}_[0-9a-f]{16}\\.copy");
 
   final Path path;
   final Device device;

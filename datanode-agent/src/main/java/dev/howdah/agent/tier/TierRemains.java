@@ -23,7 +23,7 @@ public final class TierRemains implements Remains {
   private static final Pattern DATANODE_UUID =
       Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
   private static final Pattern OWN_FILE =
-      Pattern.compile("blk_-?\\d{1,19}_[0-9a-f]{16}\\.copy|writes(\\.next)?");
+      Pattern.compile(Folder.OWN_NAME.pattern() + "|writes(\\.next)?");
 
   @Override
   public List<Place> find(Configuration site) throws IOException {

@@ -2,7 +2,6 @@ package org.apache.hadoop.hdfs.server.datanode.fsdataset.impl;
 
 import java.io.IOException;
 import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.apache.hadoop.hdfs.server.datanode.DataStorage;
@@ -17,14 +16,14 @@ public final class HowdahDatasets {
    * missing one only when it was called, or leave a hook that is never called at all.
    */
   public static void checkLinkage() throws ReflectiveOperationException {
-    Class<?> stock = HowdahDataset.class.getSuperclass();
+    Class<?> stock = HowdahHooks.class.getSuperclass();
     var unused =
         stock.getDeclaredConstructor(DataNode.class, DataStorage.class, Configuration.class);
     if (!stock.getClassLoader().equals(HowdahDataset.class.getClassLoader())) {
       throw new IllegalAccessException("Howdah's jar must be on the DataNode's own class path");
     }
-    for (Method ours : HowdahDataset.class.getDeclaredMethods()) {
-      if (Modifier.isPublic(ours.getModifiers())) {
+    for (Method ours : HowdahDataset.class.getMethods()) {
+      if (HowdahHooks.class.isAssignableFrom(ours.getDeclaringClass())) {
         Method theirs = stock.getMethod(ours.getName(), ours.getParameterTypes());
         if (!theirs.getReturnType().equals(ours.getReturnType())) {
           throw new NoSuchMethodException(ours.toString());

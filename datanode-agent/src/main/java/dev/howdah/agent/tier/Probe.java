@@ -1,0 +1,114 @@
+package dev.howdah.agent.tier;
+
+import dev.howdah.base.Faults;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What one tier learns from its folders: their health, their old copies, and the room on their file
+ * systems. One thread runs it; any may ask for what it has found.
+ */
+final class Probe {
+  private static final Logger LOG = LoggerFactory.getLogger(FileTier.class);
+
+  private final FileTier tier;
+  private final long configuredBytes;
+  private final List<Folder> folders;
+  private final List<Recovery> recoveries;
+  private final WriteBudget budget;
+  private final Faults faults;
+  private final Map<Folder, String> savedBudgets = new HashMap<>();
+  private volatile long storableBytes;
+  private String loggedProblems = "";
+
+  Probe(
+      FileTier tier,
+      long configuredBytes,
+      List<Folder> folders,
+      WriteBudget budget,
+      Faults faults) {
+    this.tier = tier;
+    this.configuredBytes = configuredBytes;
+    this.folders = folders;
+    this.budget = budget;
+    this.faults = faults;
+    storableBytes = configuredBytes;
+    recoveries = folders.stream().map(folder -> new Recovery(tier, folder, budget)).toList();
+  }
+
+  /** The tier's capacity, as far as the file systems have room. */
+  long storableBytes() {
+    return storableBytes;
+  }
+
+  boolean isRecovering() {
+    return recoveries.stream().anyMatch(Recovery::isOutOfTime);
+  }
+
+  /** Returns the copies from before this start that it has found this time. */
+  List<FileTier.Survivor> run(boolean writing) {
+    List<FileTier.Survivor> survivors = new ArrayList<>();
+    if (tier.isConfigured()) {
+      folders.forEach(folder -> faults.contain("probe", folder.path, folder::probe));
+    }
+    recoveries.forEach(
+        recovery -> faults.contain("recovery", recovery, () -> recovery.advance(survivors)));
+    if (tier.isConfigured()) {
+      fitToFileSystems(writing);
+      saveBudget();
+      logProblems();
+    }
+    return survivors;
+  }
+
+  private void fitToFileSystems(boolean writing) {
+    long possibleBytes = tier.usedBytes();
+    Set<Object> fileSystems = new HashSet<>();
+    for (Folder folder : folders) {
+      if (folder.hasSpace() && fileSystems.add(folder.fileSystem())) {
+        // Some file systems claim to be all but endless, and an index takes next to none of theirs.
+        long freeBytes = tier.hasDataInFiles() ? folder.freeBytesAtProbe() : Long.MAX_VALUE;
+        possibleBytes += Math.min(freeBytes, 1L << 56) - Folder.HEADROOM_BYTES;
+      }
+    }
+    long before = storableBytes;
+    long mostBytes = writing ? before : configuredBytes;
+    storableBytes = Math.max(0, Math.min(possibleBytes, mostBytes));
+    if (storableBytes < before && before == configuredBytes && !fileSystems.isEmpty()) {
+      LOG.warn(
+          "Howdah's {} has room for only {} of its {} bytes", tier.kind(), storableBytes, before);
+    }
+  }
+
+  private void logProblems() {
+    String problems = tier.problems();
+    if (!problems.equals(loggedProblems)) {
+      loggedProblems = problems;
+      LOG.warn(
+          "Howdah's {}: {}",
+          tier.kind(),
+          problems.isEmpty() ? "all folders are well again" : problems);
+    }
+  }
+
+  void saveBudget() {
+    String line = budget.line();
+    for (Folder folder : folders) {
+      if (budget.isWorthSaving()
+          && folder.isSound()
+          && !line.equals(savedBudgets.get(folder))
+          && faults.contain(
+              "budget",
+              folder.path,
+              () -> folder.device.callApart(() -> budget.save(folder.path)))) {
+        savedBudgets.put(folder, line);
+      }
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package org.apache.hadoop.hdfs.server.datanode.fsdataset.impl;
+
+import dev.howdah.agent.Directives;
+import java.io.IOException;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hdfs.server.datanode.DataNode;
+import org.apache.hadoop.hdfs.server.datanode.DataStorage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The layer of {@link HowdahDataset} that gives stock cache directives to the tiers.
+ *
+ * <p>{@code isCached} stays false for pins, since it lets local clients skip their checksums.
+ */
+abstract class HowdahPins extends HowdahHooks {
+  /** Null with no agent, and where stock caching has memory of its own, and so keeps them. */
+  private volatile @Nullable Directives directives;
+
+  HowdahPins(DataNode dataNode, DataStorage storage, Configuration site) throws IOException {
+    super(dataNode, storage, site);
+  }
+
+  final void offerDirectivesTo(Directives pins) {
+    directives = super.getCacheCapacity() > 0 ? null : pins;
+  }
+
+  final boolean isInStockCache(String pool, long blockId) {
+    return super.getNumBlocksCached() > 0 && isCached(pool, blockId);
+  }
+
+  @Override
+  public void cache(String pool, long[] blockIds) {
+    Directives pins = directives;
+    if (pins == null) {
+      super.cache(pool, blockIds);
+    } else {
+      pins.pin(pool, blockIds);
+    }
+  }
+
+  @Override
+  public void uncache(String pool, long[] blockIds) {
+    Directives pins = directives;
+    if (pins == null) {
+      super.uncache(pool, blockIds);
+    } else {
+      pins.unpin(pool, blockIds);
+    }
+  }
+
+  @Override
+  public List<Long> getCacheReport(String pool) {
+    Directives pins = directives;
+    return pins == null ? super.getCacheReport(pool) : pins.report(pool);
+  }
+
+  @Override
+  public long getCacheCapacity() {
+    Directives pins = directives;
+    return pins == null ? super.getCacheCapacity() : pins.capacityBytes();
+  }
+
+  @Override
+  public long getCacheUsed() {
+    Directives pins = directives;
+    return pins == null ? super.getCacheUsed() : pins.usedBytes();
+  }
+
+  @Override
+  public long getNumBlocksCached() {
+    Directives pins = directives;
+    return pins == null ? super.getNumBlocksCached() : pins.pinnedBlocks();
+  }
+
+  @Override
+  public long getNumBlocksFailedToCache() {
+    Directives pins = directives;
+    return pins == null ? super.getNumBlocksFailedToCache() : pins.failures();
+  }
+}
