@@ -53,7 +53,7 @@ public final class Lender {
   /** The one that was used longest ago comes first. */
   private final Map<LentFile, LenderSession> loans = new LinkedHashMap<>(16, 0.75f, true);
 
-  private final Queue<Room> ended = new ArrayDeque<>();
+  private final Queue<LentFile> ended = new ArrayDeque<>();
   private long endedBytes;
 
   /**
@@ -112,7 +112,7 @@ public final class Lender {
     if (room == null) {
       return null;
     }
-    LentFile loan = new LentFile(number, room);
+    LentFile loan = new LentFile(number, room, means.idle());
     loans.put(loan, borrower);
     return loan;
   }
@@ -131,7 +131,7 @@ public final class Lender {
 
   void end(LentFile loan) {
     loans.remove(loan);
-    ended.add(loan.room);
+    ended.add(loan);
     endedBytes += loan.room.bytes();
   }
 
@@ -155,9 +155,9 @@ public final class Lender {
   }
 
   private void unlinkNext() {
-    Room room = ended.remove();
-    endedBytes -= room.bytes();
-    means.unlinker().accept(room);
+    LentFile loan = ended.remove();
+    endedBytes -= loan.room.bytes();
+    loan.unlink(means.unlinker());
   }
 
   private boolean hasLentTooMuch() {

@@ -2,11 +2,13 @@ package dev.howdah.agent.lending;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
+import dev.howdah.agent.tier.IdleRoom;
 import dev.howdah.agent.tier.Room;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.StandardOpenOption;
+import java.util.function.Consumer;
 
 /**
  * One loan at its lender: a file of another node's bytes. It is open only during a call, so loans
@@ -23,12 +25,14 @@ final class LentFile {
   final long number;
   final Room room;
 
+  private final IdleRoom idle;
   private boolean created;
   private long pagesBytes;
 
-  LentFile(long number, Room room) {
+  LentFile(long number, Room room, IdleRoom idle) {
     this.number = number;
     this.room = room;
+    this.idle = idle;
   }
 
   static boolean isOffset(long offset) {
@@ -37,10 +41,12 @@ final class LentFile {
 
   /** Returns false, having written nothing, if the pages that it touches would pass the room. */
   boolean write(long offset, ByteString data) throws IOException {
-    pagesBytes += (offset % PAGE_BYTES + data.size() + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
-    if (pagesBytes > room.bytes()) {
+    long moreBytes = (offset % PAGE_BYTES + data.size() + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
+    if (pagesBytes + moreBytes > room.bytes()) {
       return false;
     }
+    pagesBytes += moreBytes;
+    idle.countWritten(moreBytes);
     if (!created) {
       room.create().close();
       created = true;
@@ -56,6 +62,11 @@ final class LentFile {
               }
             });
     return true;
+  }
+
+  void unlink(Consumer<Room> unlinker) {
+    idle.countWritten(-pagesBytes);
+    unlinker.accept(room);
   }
 
   /** Fewer bytes come where the file ends. */

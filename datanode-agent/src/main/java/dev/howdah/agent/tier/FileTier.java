@@ -51,6 +51,9 @@ public final class FileTier {
   /** What a new borrower would be offered; negative if the tier does not lend. */
   volatile long lendableBytes = -1;
 
+  /** The part of what is lent that has reached the file systems. */
+  final AtomicLong lentWrittenBytes = new AtomicLong();
+
   private final Tier kind;
   private final long configuredBytes;
   private final List<Folder> folders;
@@ -154,8 +157,7 @@ public final class FileTier {
 
   /** What is left of a pool's part, with what is lent; negative if it holds more. */
   public long freeBytes(String pool) {
-    long ownBytes = usedBytes.get() - usedBy(IdleRoom.ACCOUNT).get();
-    return Math.min(capacityBytes() - ownBytes, shareBytes() - usedBy(pool).get());
+    return Math.min(capacityBytes() - ownBytes(), shareBytes() - usedBy(pool).get());
   }
 
   public AtomicLong pinnedBy(String pool) {
@@ -247,6 +249,15 @@ public final class FileTier {
 
   Room charge(String pool, Folder folder, Path file, long bytes) {
     return new Room(this, folder, file, bytes, List.of(usedBytes, usedBy(pool), folder.usedBytes));
+  }
+
+  /** Without what is lent. */
+  long ownBytes() {
+    return usedBytes.get() - usedBy(IdleRoom.ACCOUNT).get();
+  }
+
+  long loanSpaceBytes() {
+    return probe.loanSpaceBytes();
   }
 
   boolean hasDataInFiles() {

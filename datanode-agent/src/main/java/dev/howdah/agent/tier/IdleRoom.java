@@ -49,6 +49,11 @@ public final class IdleRoom {
     tier.wantedBytes = 0;
   }
 
+  /** Counts what loans have written, or with a negative number what they are about to unlink. */
+  public void countWritten(long bytes) {
+    tier.lentWrittenBytes.addAndGet(bytes);
+  }
+
   /** Takes room for a new file, or returns null if there is none now. */
   public @Nullable Room reserve(long bytes) {
     Folder folder =
@@ -75,16 +80,12 @@ public final class IdleRoom {
     }
   }
 
-  /** Negative when the tier has shrunk below what it holds. */
   private long freeBytes() {
     long freeBytes = tier.capacityBytes() - tier.usedBytes();
     if (!tier.admits()) {
       return Math.min(freeBytes, 0);
     }
     // The capacity of a tier that locks pages says nothing of its file systems.
-    long onFileSystem = tier.folders().stream().mapToLong(Folder::freeBytesAtProbe).max().orElse(0);
-    return tier.locks()
-        ? Math.min(freeBytes, Math.max(0, onFileSystem - Folder.HEADROOM_BYTES))
-        : freeBytes;
+    return tier.locks() ? Math.min(freeBytes, tier.loanSpaceBytes() - lentBytes()) : freeBytes;
   }
 }

@@ -16,6 +16,7 @@ import org.slf4j.LoggerFactory;
  */
 final class Probe {
   private static final Logger LOG = LoggerFactory.getLogger(FileTier.class);
+  private static final long ENDLESS_BYTES = 1L << 56;
 
   private final FileTier tier;
   private final long configuredBytes;
@@ -25,6 +26,7 @@ final class Probe {
   private final Faults faults;
   private final Map<Folder, String> savedBudgets = new HashMap<>();
   private volatile long storableBytes;
+  private volatile long loanSpaceBytes;
   private String loggedProblems = "";
 
   Probe(
@@ -45,6 +47,11 @@ final class Probe {
   /** The tier's capacity, as far as the file systems have room. */
   long storableBytes() {
     return storableBytes;
+  }
+
+  /** What loans may take of the file systems, those that exist included. */
+  long loanSpaceBytes() {
+    return loanSpaceBytes;
   }
 
   boolean isRecovering() {
@@ -68,15 +75,18 @@ final class Probe {
   }
 
   private void fitToFileSystems(boolean writing) {
-    long possibleBytes = tier.usedBytes();
+    long freeBytes = 0;
     Set<Object> fileSystems = new HashSet<>();
     for (Folder folder : folders) {
       if (folder.hasSpace() && fileSystems.add(folder.fileSystem())) {
-        // Some file systems claim to be all but endless, and an index takes next to none of theirs.
-        long freeBytes = tier.hasDataInFiles() ? folder.freeBytesAtProbe() : Long.MAX_VALUE;
-        possibleBytes += Math.min(freeBytes, 1L << 56) - Folder.HEADROOM_BYTES;
+        // Some file systems claim to be all but endless.
+        freeBytes += Math.min(folder.freeBytesAtProbe(), ENDLESS_BYTES) - Folder.HEADROOM_BYTES;
       }
     }
+    loanSpaceBytes = tier.lentWrittenBytes.get() + freeBytes;
+    // An index takes next to none of a file system.
+    boolean endless = !tier.hasDataInFiles() && !fileSystems.isEmpty();
+    long possibleBytes = tier.ownBytes() + (endless ? ENDLESS_BYTES : loanSpaceBytes);
     long before = storableBytes;
     long mostBytes = writing ? before : configuredBytes;
     storableBytes = Math.max(0, Math.min(possibleBytes, mostBytes));

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FileTierTest {
   private static final long MIB = 1 << 20;
@@ -30,6 +31,7 @@ class FileTierTest {
   private final AtomicLong freeBytes = new AtomicLong(1000 * MIB);
   private PrivateFolders privacy = PrivateFolders.ofThisProcess();
   private Tier kind = Tier.TIER_DRAM;
+  private FileTier.Rules rules = FileTier.Rules.plain();
 
   @TempDir Path base;
 
@@ -107,6 +109,24 @@ class FileTierTest {
     assertThat(tier.status(POOL).getProblem()).as("full of its own copies").isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void loanThatIsNotWrittenYetLeavesLessOfASmallFileSystemToLend(boolean locks) {
+    rules = new FileTier.Rules(locks, WriteBudget.unlimited(), "");
+    freeBytes.set(64 * MIB);
+    FileTier tier = tier(1000 * MIB, base);
+    IdleRoom idle = new IdleRoom(tier);
+    assertThat(idle.reserve(40 * MIB)).isNotNull();
+    tier.probe(false);
+    assertThat(idle.spareBytes()).isEqualTo(16 * MIB);
+    assertThat(idle.reserve(40 * MIB)).isNull();
+
+    idle.countWritten(40 * MIB);
+    freeBytes.set(24 * MIB);
+    tier.probe(false);
+    assertThat(idle.spareBytes()).isEqualTo(16 * MIB);
+  }
+
   @Test
   void spreadsCopiesOverTheFoldersThatWork() throws IOException {
     FileTier tier =
@@ -168,12 +188,7 @@ class FileTierTest {
                         at -> freeBytes.get()))
             .toList();
     FileTier tier =
-        new FileTier(
-            kind,
-            capacityBytes,
-            folders,
-            FileTier.Rules.plain(),
-            new Faults(new SimpleMeterRegistry()));
+        new FileTier(kind, capacityBytes, folders, rules, new Faults(new SimpleMeterRegistry()));
     assertThat(tier.probe(false)).isEmpty();
     return tier;
   }
