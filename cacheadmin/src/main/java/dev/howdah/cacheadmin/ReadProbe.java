@@ -14,11 +14,14 @@ import org.apache.hadoop.fs.RemoteIterator;
  * Times plain reads of a few pieces of an input, to tell whether "uncached" means "from disk".
  *
  * <p>Each round has pieces of its own, spread over the input, since a probe leaves what it read in
- * the page cache.
+ * the page cache. For the same reason the pieces are a small part of the input: the run that
+ * follows would find them there.
  */
 final class ReadProbe {
   private static final int PIECES_A_ROUND = 4;
-  private static final int PIECE_BYTES = 8 << 20;
+  private static final int LEAST_PIECE_BYTES = 1 << 20;
+  private static final int MOST_PIECE_BYTES = 8 << 20;
+  private static final int PIECES_IN_INPUT = 128;
 
   private record File(Path path, long bytes) {}
 
@@ -26,6 +29,7 @@ final class ReadProbe {
   private final List<File> files = new ArrayList<>();
   private final int rounds;
   private final long strideBytes;
+  private final long pieceBytes;
 
   ReadProbe(Path input, Configuration site, int rounds) throws IOException {
     this.rounds = rounds;
@@ -35,7 +39,10 @@ final class ReadProbe {
       LocatedFileStatus status = each.next();
       files.add(new File(status.getPath(), status.getLen()));
     }
-    strideBytes = files.stream().mapToLong(File::bytes).sum() / ((long) PIECES_A_ROUND * rounds);
+    long inputBytes = files.stream().mapToLong(File::bytes).sum();
+    strideBytes = inputBytes / ((long) PIECES_A_ROUND * rounds);
+    long wantedBytes = Math.max(LEAST_PIECE_BYTES, inputBytes / PIECES_IN_INPUT);
+    pieceBytes = Math.min(strideBytes, Math.min(MOST_PIECE_BYTES, wantedBytes));
   }
 
   /** The rate of each of the round's pieces, in bytes a second. Rounds count from 0. */
@@ -55,8 +62,7 @@ final class ReadProbe {
   }
 
   private double rate(File file, long offset) throws IOException {
-    byte[] piece =
-        new byte[(int) Math.min(Math.min(PIECE_BYTES, strideBytes), file.bytes() - offset)];
+    byte[] piece = new byte[(int) Math.min(pieceBytes, file.bytes() - offset)];
     try (FSDataInputStream in = fileSystem.open(file.path())) {
       long startNanos = System.nanoTime();
       in.readFully(offset, piece);
