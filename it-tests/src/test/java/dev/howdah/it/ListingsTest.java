@@ -72,6 +72,7 @@ class ListingsTest {
     String user = System.getProperty("user.name");
     cluster.rest().putPolicy("steering: {listings: [{user: '" + user + "', path: /warehouse}]}");
     assertThat(listAs("")).containsOnly(1);
+    assertThat(listAs("howdah_hook_job_1700000000000_0003")).containsOnly(3);
     cluster.rest().putPolicy("steering: {listings: [{path: /logs}, {user: somebody-else}]}");
     assertThat(listAs(SPARK)).containsOnly(3);
     cluster.rest().putPolicy("exclude: [{user: '" + user + "'}]");

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.ipc.CallerContext;
 import org.apache.hadoop.mapreduce.v2.app.job.Job;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
@@ -24,15 +25,24 @@ final class CacheWatcher {
   /** The first round decides where the first wave of maps goes, so it gets more calls. */
   private static final int FIRST_ROUND_FACTOR = 5;
 
+  /** After the first round a page counts as this many calls, since it costs the NameNode more. */
+  private static final int PAGE_CALLS = 10;
+
+  /** Tells the lens that a listing only watches: it plans no reads, and must not be steered. */
+  private static final String CALLER = "howdah_hook_";
+
+  private final CountDownLatch firstAsk = new CountDownLatch(1);
   private final CountDownLatch firstRound = new CountDownLatch(1);
   private final CountDownLatch stopped = new CountDownLatch(1);
   private final Job job;
   private final Configuration conf;
   private final int callsPerRound;
+  private final boolean restarted;
   private volatile @Nullable CachedInput input;
   private volatile BitSet pendingTasks = new BitSet();
 
-  CacheWatcher(Job job, Configuration conf, int callsPerRound) {
+  CacheWatcher(Job job, Configuration conf, int callsPerRound, boolean restarted) {
+    this.restarted = restarted;
     this.job = job;
     this.conf = conf;
     this.callsPerRound = callsPerRound;
@@ -61,16 +71,21 @@ final class CacheWatcher {
   /** Takes the numbers of the maps that later rounds look up. The set must not change again. */
   void setPending(BitSet tasks) {
     pendingTasks = tasks;
+    if (!tasks.isEmpty()) {
+      firstAsk.countDown();
+    }
   }
 
   /** Does not interrupt the thread, whose HDFS client the application master shares. */
   void stop() {
     stopped.countDown();
+    firstAsk.countDown();
   }
 
   /** Catches everything: an application master exits on an uncaught error in any thread. */
   private boolean watch() {
     try {
+      CallerContext.setCurrent(new CallerContext.Builder(CALLER + job.getID()).build());
       List<InputRange> ranges = SplitFile.read(job, conf);
       ranges.removeIf(range -> !NameNodeLocator.covers(range.file, conf));
       if (ranges.isEmpty()) {
@@ -79,6 +94,9 @@ final class CacheWatcher {
       }
       CachedInput watched = new CachedInput(ranges, new NameNodeLocator(conf));
       input = watched;
+      if (restarted) {
+        firstAsk.await(); // Only then is it known which maps an earlier attempt has finished.
+      }
       refresh(watched, true);
       firstRound.countDown();
       long pauseSeconds = ROUND_SECONDS;
@@ -102,9 +120,14 @@ final class CacheWatcher {
 
   private void refresh(CachedInput watched, boolean first) {
     try {
-      watched.refresh(
-          first ? FIRST_ROUND_FACTOR * callsPerRound : callsPerRound,
-          task -> stopped.getCount() > 0 && (first || pendingTasks.get(task)));
+      int calls =
+          watched.refresh(
+              first ? FIRST_ROUND_FACTOR * callsPerRound : callsPerRound,
+              first ? 1 : PAGE_CALLS,
+              task -> stopped.getCount() > 0 && ((first && !restarted) || pendingTasks.get(task)));
+      if (first) {
+        LOG.info("Howdah made {} NameNode calls in its first round", calls);
+      }
     } catch (IOException e) {
       LOG.info("Howdah could not look up cached hosts, and will try again: {}", e.toString());
     }

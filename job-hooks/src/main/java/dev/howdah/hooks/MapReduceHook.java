@@ -40,10 +40,11 @@ public final class MapReduceHook extends Configured implements AMPreemptionPolic
       Configuration conf = getConf();
       if (conf.getBoolean(ENABLED, true)) {
         int calls = namenodeCalls(conf);
+        boolean restarted = context.getApplicationAttemptId().getAttemptId() > 1;
         AllocatorTap.install(
             context,
             (job, maps) -> {
-              CacheWatcher watcher = new CacheWatcher(job, conf, calls);
+              CacheWatcher watcher = new CacheWatcher(job, conf, calls, restarted);
               watcher.start();
               return new MapSteering(maps, watcher);
             });

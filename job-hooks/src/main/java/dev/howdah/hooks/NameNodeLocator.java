@@ -1,5 +1,6 @@
 package dev.howdah.hooks;
 
+import dev.howdah.hooks.hadoop.FolderPage;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.HashMap;
@@ -10,13 +11,18 @@ import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.viewfs.ViewFileSystem;
 
 /** Locates blocks with the stock client, and names their cached hosts as YARN does. */
-final class NameNodeLocator implements CachedInput.Locator {
+final class NameNodeLocator implements Locator {
   private static final Pattern ADDRESS = Pattern.compile("\\d{1,3}(\\.\\d{1,3}){3}");
 
   private final Map<String, String> hostNames = new HashMap<>();
   private final Map<String, FileSystem> fileSystems = new HashMap<>();
+
+  /** Where folders of ViewFs really are. */
+  private final Map<String, Path> mounted = new HashMap<>();
+
   private final Configuration conf;
 
   NameNodeLocator(Configuration conf) {
@@ -35,7 +41,34 @@ final class NameNodeLocator implements CachedInput.Locator {
     Path path = new Path(file);
     // Given only a path, ViewFs would spend a second call on the file's status.
     FileStatus status = new FileStatus(start + length, false, 0, 0, 0, path);
-    BlockLocation[] blocks = fileSystemOf(path).getFileBlockLocations(status, start, length);
+    return withNames(fileSystemOf(path).getFileBlockLocations(status, start, length));
+  }
+
+  @Override
+  public int callsToList(String folder) throws IOException {
+    Path path = mounted.getOrDefault(folder, new Path(folder));
+    FileSystem fs = fileSystemOf(path);
+    if (fs instanceof ViewFileSystem) {
+      return 2;
+    }
+    return FolderPage.canRead(fs) ? 1 : 0;
+  }
+
+  @Override
+  public Map<String, BlockLocation[]> list(String folder, String firstName) throws IOException {
+    Path path = mounted.getOrDefault(folder, new Path(folder));
+    if (fileSystemOf(path) instanceof ViewFileSystem) {
+      path = fileSystemOf(path).resolvePath(path);
+      mounted.put(folder, path);
+    }
+    Map<String, BlockLocation[]> page = FolderPage.read(fileSystemOf(path), path, firstName);
+    for (BlockLocation[] blocks : page.values()) {
+      withNames(blocks);
+    }
+    return page;
+  }
+
+  private BlockLocation[] withNames(BlockLocation[] blocks) throws IOException {
     for (BlockLocation block : blocks) {
       String[] hosts = block.getCachedHosts().clone();
       for (int i = 0; i < hosts.length; i++) {

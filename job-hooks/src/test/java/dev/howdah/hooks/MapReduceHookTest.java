@@ -129,6 +129,16 @@ class MapReduceHookTest {
   }
 
   @Test
+  void restartedMasterLooksUpAndHintsOnlyTheMapsThatAreLeft() throws Exception {
+    List.of("a1", "a1", "a2").forEach(host -> master.map("a1 a2", host));
+    master.recovered.addAll(List.of(0, 1));
+    master.start();
+    assertThat(master.heartbeat("a2")).containsOnlyKeys(2);
+    assertThat(master.lastHints()).containsOnly(entry(SHARE, 1000), entry(HOST + "a2", 1));
+    assertThat(master.hdfs.callingThreads).hasSize(1);
+  }
+
+  @Test
   void frozenNameNodeDoesNotHoldTheJob() throws Exception {
     master.hdfs.answering = new CountDownLatch(1);
     master.map("a1", "");

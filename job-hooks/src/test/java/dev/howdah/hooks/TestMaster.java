@@ -4,8 +4,10 @@ import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
@@ -63,6 +65,10 @@ final class TestMaster implements AutoCloseable {
   final FakeHdfs hdfs;
   final Path staging;
   final List<InputSplit> splits = new ArrayList<>();
+
+  /** The maps that an earlier attempt of the master has finished. */
+  final Set<Integer> recovered = new HashSet<>();
+
   AMPreemptionPolicy hook;
   List<ResourceRequest> lastAsks = List.of();
   YarnException nextFailure;
@@ -115,8 +121,9 @@ final class TestMaster implements AutoCloseable {
                 launch.getContainer().getNodeId().getHost());
           }
         };
+    var attempt = ApplicationAttemptId.newInstance(JOB.getAppId(), recovered.isEmpty() ? 1 : 2);
     AppContext context =
-        new MRAppMaster(ATTEMPT, ContainerId.newContainerId(ATTEMPT, 1), "a1", 1, 1, 1)
+        new MRAppMaster(attempt, ContainerId.newContainerId(attempt, 1), "a1", 1, 1, 1)
         .new RunningAppContext(conf, null) {
           @Override
           public Job getJob(JobId id) {
@@ -139,7 +146,9 @@ final class TestMaster implements AutoCloseable {
     for (int task = 0; task < replicas.size(); task++) {
       String[] hosts = replicas.get(task);
       String[] racks = Stream.of(hosts).map(Racks::of).distinct().toArray(String[]::new);
-      allocator.request(new ContainerRequestEvent(attempt(task, 0), slot(), hosts, racks));
+      if (!recovered.contains(task)) {
+        allocator.request(new ContainerRequestEvent(attempt(task, 0), slot(), hosts, racks));
+      }
     }
   }
 

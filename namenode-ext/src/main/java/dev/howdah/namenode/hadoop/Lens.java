@@ -46,6 +46,9 @@ import org.jspecify.annotations.Nullable;
 public final class Lens implements InvocationHandler {
   private static final int MAX_TEXT_LENGTH = 256;
 
+  /** In the caller context of the job hook, whose listings only look for cached hosts. */
+  private static final String JOB_HOOK = "howdah_hook_";
+
   private final Crowds crowds = new Crowds();
   private final NameNodeRpcServer stock;
   private final CacheView view;
@@ -140,6 +143,7 @@ public final class Lens implements InvocationHandler {
       return;
     }
     boolean listed = listedPath != null;
+    boolean watching = contextText.contains(JOB_HOOK);
     boolean narrowed = false;
     if (inForce.mode() == Mode.ACTIVE && !excluded) {
       String reader = Objects.requireNonNullElse(Server.getRemoteAddress(), "");
@@ -147,13 +151,15 @@ public final class Lens implements InvocationHandler {
       boolean crowded = !listed && crowds.join(blockIds[0], reader, Time.monotonicNow());
       boolean reorder = inForce.steering().reads() && !crowded;
       files.forEach(file -> edit(file.getLocatedBlocks(), reorder, reader));
-      if (listedPath != null && inForce.steering().narrows(contextText, user, listedPath)) {
+      if (listedPath != null
+          && !watching
+          && inForce.steering().narrows(contextText, user, listedPath)) {
         narrowed =
             narrowing.apply(
                 files, view.load().latest(), user + " " + contextText, Time.monotonicNow());
       }
     }
-    if (!(listed && excluded)) {
+    if (!(listed && (excluded || watching))) {
       sightings.add(new Sighting(blockIds, listed, user, contextText, narrowed));
     }
   }
