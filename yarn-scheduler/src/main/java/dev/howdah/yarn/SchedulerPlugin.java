@@ -42,6 +42,7 @@ final class SchedulerPlugin implements AutoCloseable {
   private final Installation installation;
   private final SteeredCallers steered;
   private final CoordinatorLinks links;
+  private volatile boolean closed;
 
   SchedulerPlugin(Installation installation) {
     this.installation = installation;
@@ -108,6 +109,9 @@ final class SchedulerPlugin implements AutoCloseable {
               return;
             }
             attempts.put(id, attempt);
+            if (closed) {
+              installation.dismiss(attempt); // It would keep this term's scheduler in memory.
+            }
           }
           if (attempt != null) {
             attempt.beginCall(hints, isSteered);
@@ -124,6 +128,7 @@ final class SchedulerPlugin implements AutoCloseable {
 
   @Override
   public void close() {
+    closed = true;
     faults.contain("stop", "the links to the coordinators", links::close);
     faults.contain("stop", "placement", () -> attempts.values().forEach(installation::dismiss));
     executor.shutdownNow();
