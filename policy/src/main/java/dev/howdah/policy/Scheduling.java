@@ -35,6 +35,12 @@ public record Scheduling(
         enabled, cacheSkips, dataSkips, resetSkips, maxAllocations, Duration.ZERO);
   }
 
+  /** The same with C = 0, for a job whose cached hosts are not worth a wait. */
+  public Scheduling withoutCacheSkips() {
+    return new Scheduling(
+        enabled, OptionalInt.of(0), dataSkips, resetSkips, maxAllocations, maxWait);
+  }
+
   /** Which launches set a job's skips back to zero. */
   public enum ResetSkips {
     CACHE_LOCAL,

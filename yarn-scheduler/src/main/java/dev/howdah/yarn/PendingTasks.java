@@ -130,9 +130,12 @@ final class PendingTasks {
   }
 
   /** With nothing to wait for, an automatic D is the scheduler's own locality delay. */
-  private static Scheduling fitted(Scheduling policy, Offer offer) {
-    return offer.cachedShare() == 0 && policy.dataSkips().isEmpty()
-        ? policy.withoutWaiting()
-        : policy;
+  private Scheduling fitted(Scheduling policy, Offer offer) {
+    if (offer.cachedShare() > 0) {
+      return policy;
+    }
+    // Only a job with nothing cached is about to fill caches, and needs its first round spread.
+    Scheduling own = steered || hinted.hosts() > 0 ? policy.withoutCacheSkips() : policy;
+    return own.dataSkips().isEmpty() ? own.withoutWaiting() : own;
   }
 }

@@ -88,8 +88,8 @@ class ModesTest {
     start(mode);
     cluster.apply(automatic());
     askOnBoth(job, 8, share(0));
-    expectFirstRound(2, 2);
-    expectNextRound(4, 4);
+    expectFirstRound(1, 1);
+    expectNextRound(3, 3);
     assertThat(counter("Skips")).isZero();
   }
 

@@ -51,7 +51,7 @@ class WaitingTest {
     cluster.apply(automatic());
     List<Integer> uncached = startsOfFiftyTasks(cluster.application(), HOSTS, share(0));
     assertThat(startsOfFiftyTasks(cluster.application(), HOSTS, share(1000), cached(A, 50)))
-        .isEqualTo(uncached);
+        .zipSatisfy(uncached, (with, without) -> assertThat(with).isGreaterThanOrEqualTo(without));
     assertThat(counter("Skips")).isZero();
   }
 

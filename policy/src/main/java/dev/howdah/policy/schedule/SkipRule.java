@@ -19,6 +19,9 @@ import java.util.Map;
  *
  * <p>With R = 0 it takes a replica at once and resets its skips, which is plain delay scheduling.
  *
+ * <p>With R = 0 and an automatic C, it takes only one container from each heartbeat of its first
+ * round, so that its blocks are brought into the caches of all nodes, and not of the first half.
+ *
  * <p>Once {@code maxWait} has passed since the first offer that it declined, the job counts as
  * having skipped enough. A reset restarts that clock only if the job has no room for another task:
  * what it waits for next is then a slot, and not this rule.
@@ -31,6 +34,7 @@ public final class SkipRule {
   private static final long NEVER = Long.MAX_VALUE;
 
   private Map<String, Heartbeat> latestHeartbeats = new HashMap<>();
+  private long heartbeats;
   private long skips;
   private long waitingSinceMillis = NEVER;
 
@@ -54,7 +58,7 @@ public final class SkipRule {
       return Answer.ANY_TASK;
     }
     Heartbeat heartbeat = heartbeatOf(offer);
-    if (heartbeat.launches >= Math.max(1, policy.maxAllocations())) {
+    if (heartbeat.launches >= cap(policy, offer, heartbeat)) {
       return Answer.CAPPED;
     }
     if (offer.locality() == Locality.CACHE) {
@@ -123,11 +127,20 @@ public final class SkipRule {
     return skips;
   }
 
+  private static int cap(Scheduling policy, Offer offer, Heartbeat heartbeat) {
+    boolean spreads =
+        heartbeat.inFirstRound
+            && policy.cacheSkips().isEmpty()
+            && offer.cachedShare() == 0
+            && offer.locality() != Locality.CACHE;
+    return spreads ? 1 : Math.max(1, policy.maxAllocations());
+  }
+
   private Heartbeat heartbeatOf(Offer offer) {
     Heartbeat latest = latestHeartbeats.get(offer.node());
     // Not "differs": of two scheduler threads, the one that read the older number may come second.
     if (latest == null || latest.number < offer.heartbeat()) {
-      latest = new Heartbeat(offer.heartbeat());
+      latest = new Heartbeat(offer.heartbeat(), heartbeats++ < offer.clusterNodes());
       latestHeartbeats.put(offer.node(), latest);
     }
     latest.offeredMillis = offer.nowMillis();
@@ -136,11 +149,13 @@ public final class SkipRule {
 
   private static final class Heartbeat {
     final long number;
+    final boolean inFirstRound;
     int launches;
     long offeredMillis;
     long skipsWhenDeclined = NEVER;
 
-    Heartbeat(long number) {
+    Heartbeat(long number, boolean inFirstRound) {
+      this.inFirstRound = inFirstRound;
       this.number = number;
     }
   }

@@ -147,6 +147,18 @@ class SkipRuleTest {
     assertThat(take(offer)).isTrue();
   }
 
+  @ParameterizedTest
+  @CsvSource({"true,REPLICA,1", "true,CACHE,2", "false,REPLICA,2"})
+  void coldJobTakesOneContainerFromEachNodeOfItsFirstRound(
+      boolean auto, Locality locality, int first) {
+    policy = auto ? Scheduling.DEFAULT : policy;
+    for (int beat = 0; beat < 2 * NODES; beat++) {
+      Offer offer = new Offer("n" + beat % NODES, beat, locality, true, 0, NODES, nowMillis);
+      long taken = LongStream.range(0, 5).filter(unused -> take(offer)).count();
+      assertThat(taken).as("heartbeat %d", beat).isEqualTo(beat < NODES ? first : 2);
+    }
+  }
+
   @Test
   void shareMustBeAShare() {
     assertThatIllegalArgumentException().isThrownBy(() -> next(CACHE, true, Double.NaN));
