@@ -49,6 +49,10 @@ final class Comparison {
     return own(quantity) / stock(quantity);
   }
 
+  int mostFromOneHeartbeat() {
+    return own.stream().mapToInt(outcome -> outcome.mostFromOneHeartbeat).max().orElseThrow();
+  }
+
   double makespanRatio() {
     return overStock(outcome -> (double) outcome.makespanMillis);
   }

@@ -9,6 +9,11 @@ final class Outcome {
   long tasks;
   long cacheLocalTasks;
   long dataLocalTasks;
+
+  /** The nodes that each job used, added up. */
+  long nodesOfJobs;
+
+  int mostFromOneHeartbeat;
   long makespanMillis;
   long jobMillis;
   long managerNanos;
@@ -21,6 +26,11 @@ final class Outcome {
   /** On any host with a replica, cached or not. */
   double dataLocalShare() {
     return (double) dataLocalTasks / (double) tasks;
+  }
+
+  /** 1 if no job ran two tasks on one node, where they would bring both blocks into its cache. */
+  double spread() {
+    return (double) nodesOfJobs / (double) tasks;
   }
 
   /** Containers that ran a task, for each second of the ResourceManager's processor time. */

@@ -36,7 +36,7 @@ final class PendingTasks {
           .hosts()
           .get(namesOfTask.size())
           .forEach(host -> names.addAll(List.of(host, Topology.rackOf(host))));
-      if (hinted) {
+      if (hinted && task.isCached()) {
         names.add(hintFor(task.cachedHost()));
       }
       for (String name : names) {
@@ -65,7 +65,8 @@ final class PendingTasks {
     changed.clear();
     if (owesShare) {
       owesShare = false;
-      asks.add(ask("howdah:v1:share", 1000));
+      long cached = tasks.stream().filter(Task::isCached).count();
+      asks.add(ask("howdah:v1:share", (int) (1000 * cached / tasks.size())));
     }
     return asks;
   }

@@ -2,6 +2,7 @@ package dev.howdah.sandbox.bench.scheduler;
 
 import static dev.howdah.sandbox.bench.Report.ratio;
 
+import dev.howdah.policy.Scheduling;
 import dev.howdah.sandbox.bench.Benchmark;
 import dev.howdah.sandbox.bench.Report;
 import dev.howdah.sandbox.bench.Session;
@@ -18,16 +19,24 @@ import java.util.function.ToDoubleFunction;
 
 /** What placement gains and costs on the real ResourceManager, at a thousand nodes. */
 public final class SchedulerBenchmark implements Benchmark {
+  private static final List<Contender> BOTH = List.of(Contender.HINTS, Contender.STEERED);
+
   @Override
   public void run(Session session, Report report) throws IOException, InterruptedException {
     SimulatedTime.install();
     // In this order, so that the code is compiled before it is timed.
-    List<Comparison> hotSpot = measure(session, "one hot block", Workload::hotSpot);
-    List<Comparison> free =
-        measure(session, "slots free", seed -> Workload.mixed(seed, 0.25, 4_000));
-    List<Comparison> busy = measure(session, "90% load", seed -> Workload.mixed(seed, 0.9, 30_000));
+    List<Comparison> hotSpot = measure(session, "one hot block", BOTH, Workload::hotSpot);
+    LongFunction<Workload> light = seed -> Workload.mixed(seed, 0.25, 4_000);
+    // With nothing cached no listing is steered.
+    List<Comparison> cold =
+        measure(
+            session, "nothing cached", List.of(Contender.HINTS), seed -> light.apply(seed).cold());
+    List<Comparison> free = measure(session, "slots free", BOTH, light);
+    List<Comparison> busy =
+        measure(session, "90% load", BOTH, seed -> Workload.mixed(seed, 0.9, 30_000));
     tabulate(report, "With slots free", free);
     tabulate(report, "At 90% load", busy);
+    tabulate(report, "With nothing cached", cold);
 
     report.figure(
         "cacheLocalShare",
@@ -44,6 +53,15 @@ public final class SchedulerBenchmark implements Benchmark {
         "queueShareGapPoints", most(busy, Comparison::queueShareGapPoints), Target.atMost(2));
     report.figure("allocationRateRatio", least(busy, Comparison::rateRatio), Target.atLeast(0.9));
     report.figure("hotSpotTimeRatio", most(hotSpot, Comparison::makespanRatio), Target.atMost(1));
+    report.figure("coldSpread", least(cold, each -> each.own(Outcome::spread)));
+    report.figure("stockColdSpread", most(cold, each -> each.stock(Outcome::spread)));
+    report.figure("coldMakespanRatio", most(cold, Comparison::makespanRatio), Target.atMost(1.02));
+    report.figure(
+        "mostContainersFromOneHeartbeat",
+        Math.max(
+            most(cold, Comparison::mostFromOneHeartbeat),
+            most(free, Comparison::mostFromOneHeartbeat)),
+        Target.atMost(Scheduling.DEFAULT.maxAllocations()));
     report.note(
         "The ResourceManager, its schedulers and Howdah's plugin are real. The 1,000 nodes, the 200"
             + " jobs' masters, the coordinator, the lens and the clock are simulated. A task takes"
@@ -55,11 +73,11 @@ public final class SchedulerBenchmark implements Benchmark {
   }
 
   private static List<Comparison> measure(
-      Session session, String title, LongFunction<Workload> workload)
+      Session session, String title, List<Contender> contenders, LongFunction<Workload> workload)
       throws IOException, InterruptedException {
     List<Comparison> comparisons = new ArrayList<>();
     for (Scheduler scheduler : Scheduler.values()) {
-      for (Contender contender : List.of(Contender.HINTS, Contender.STEERED)) {
+      for (Contender contender : contenders) {
         session.say(title + ": " + word(scheduler) + ", " + word(contender));
         Comparison comparison = new Comparison(scheduler, contender);
         for (int seed = 1; seed <= (session.quick() ? 1 : 3); seed++) {
@@ -80,6 +98,7 @@ public final class SchedulerBenchmark implements Benchmark {
             "peak load",
             "cache-local",
             "data-local",
+            "spread",
             "makespan",
             "job time",
             "allocation rate");
@@ -90,6 +109,7 @@ public final class SchedulerBenchmark implements Benchmark {
           beside(comparison, outcome -> outcome.peakLoad),
           beside(comparison, Outcome::cacheLocalShare),
           beside(comparison, Outcome::dataLocalShare),
+          beside(comparison, Outcome::spread),
           ratio(comparison.makespanRatio()),
           ratio(comparison.jobTimeRatio()),
           ratio(comparison.rateRatio()));

@@ -13,12 +13,16 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.ContainerId;
@@ -113,6 +117,7 @@ final class Trial {
     final Job job;
     final MockMaster protocol;
     final PendingTasks pending;
+    final Set<String> hosts = new HashSet<>();
     List<ContainerId> spare = List.of();
     int unfinished;
     long nextCallMillis;
@@ -152,12 +157,22 @@ final class Trial {
       List<Container> left = new ArrayList<>(protocol.allocate(asks, spare));
       cluster.manager.handleEvents();
       outcome.managerNanos += THREADS.getCurrentThreadCpuTime() - startNanos;
+      noteGrants(left);
       for (UnaryOperator<String> preference : PendingTasks.PREFERENCES) {
         left.removeIf(container -> launch(container, preference));
       }
       spare = left.stream().map(Container::getId).toList();
       nextCallMillis = nowMillis + HEARTBEAT_MILLIS;
       masters.add(this);
+    }
+
+    /** Each node has reported once since the last call. */
+    private void noteGrants(List<Container> granted) {
+      Map<String, Integer> byHost = new HashMap<>();
+      for (Container container : granted) {
+        int count = byHost.merge(container.getNodeId().getHost(), 1, Integer::sum);
+        outcome.mostFromOneHeartbeat = Math.max(outcome.mostFromOneHeartbeat, count);
+      }
     }
 
     private boolean launch(Container container, UnaryOperator<String> preference) {
@@ -168,6 +183,7 @@ final class Trial {
             long endMillis = nowMillis + task.millis();
             running.add(new Running(endMillis, container, this));
             outcome.tasks++;
+            outcome.nodesOfJobs += hosts.add(host) ? 1 : 0;
             outcome.cacheLocalTasks += task.cachedHost().equals(host) ? 1 : 0;
             outcome.dataLocalTasks += task.replicas().contains(host) ? 1 : 0;
             // Counted while jobs arrive: over the whole run each queue gets all that it asks for.

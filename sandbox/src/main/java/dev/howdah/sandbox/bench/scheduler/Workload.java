@@ -16,7 +16,17 @@ record Workload(List<Job> jobs) {
   record Job(long arrivalMillis, String queue, List<Task> tasks) {}
 
   /** One block's reader, which takes as long wherever it runs. */
-  record Task(List<String> replicas, String cachedHost, int millis) {}
+  record Task(List<String> replicas, String cachedHost, int millis) {
+    static final String NOWHERE = "";
+
+    boolean isCached() {
+      return !cachedHost.equals(NOWHERE);
+    }
+
+    Task uncached() {
+      return new Task(replicas, NOWHERE, millis);
+    }
+  }
 
   record Queue(String name, int percent) {}
 
@@ -53,6 +63,19 @@ record Workload(List<Job> jobs) {
   static Workload hotSpot(long seed) {
     Task task = task(new Random(seed), 2_000);
     return new Workload(List.of(new Job(0, QUEUES.get(0).name(), Collections.nCopies(50, task))));
+  }
+
+  /** The same jobs with nothing cached. */
+  Workload cold() {
+    return new Workload(
+        jobs.stream()
+            .map(
+                job ->
+                    new Job(
+                        job.arrivalMillis(),
+                        job.queue(),
+                        job.tasks().stream().map(Task::uncached).toList()))
+            .toList());
   }
 
   long lastArrivalMillis() {
