@@ -1,7 +1,7 @@
 package dev.howdah.namenode.hadoop;
 
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import org.apache.hadoop.fs.StorageType;
 import org.apache.hadoop.hdfs.protocol.DatanodeInfo;
@@ -10,6 +10,8 @@ import org.apache.hadoop.hdfs.protocol.LocatedBlock;
 
 /** Edits one block of a reply: marks its cached replicas, and puts them first. */
 final class ReplicaSteering {
+  private static final int LAST_PLACE = 3;
+
   private final long staleMillis;
 
   ReplicaSteering(long staleMillis) {
@@ -32,45 +34,54 @@ final class ReplicaSteering {
       return block;
     }
     List<DatanodeInfo> pinned = Arrays.asList(block.getCachedLocations());
-    DatanodeInfoWithStorage[] locations = block.getLocations().clone();
-    DatanodeInfo[] cached =
-        Arrays.stream(locations)
-            .filter(node -> holders.contains(node.getDatanodeUuid()) || pinned.contains(node))
-            .toArray(DatanodeInfo[]::new);
-    if (cached.length == 0) {
+    DatanodeInfoWithStorage[] stock = block.getLocations();
+    List<DatanodeInfo> cached = new ArrayList<>(stock.length);
+    int[] places = new int[stock.length];
+    for (int i = 0; i < stock.length; i++) {
+      boolean holds = holders.contains(stock[i].getDatanodeUuid());
+      if (holds || pinned.contains(stock[i])) {
+        cached.add(stock[i]);
+      }
+      places[i] = reorder ? placeOf(stock[i], holds, readerAddress) : 0;
+    }
+    if (cached.isEmpty()) {
       return block;
     }
-    if (reorder) {
-      // Staleness is judged once, since a heartbeat may arrive in the middle of the sort.
-      List<DatanodeInfoWithStorage> fit = Arrays.stream(locations).filter(this::isFit).toList();
-      // The sort is stable, so Hadoop's order holds among equals.
-      Arrays.sort(
-          locations,
-          Comparator.comparingInt(
-              node ->
-                  !fit.contains(node)
-                      ? 3
-                      : (node.getIpAddr().equals(readerAddress) ? 0 : 2)
-                          + (holders.contains(node.getDatanodeUuid()) ? 0 : 1)));
+    // Hadoop's order holds among equals.
+    DatanodeInfoWithStorage[] locations = new DatanodeInfoWithStorage[stock.length];
+    int next = 0;
+    for (int place = 0; place <= LAST_PLACE; place++) {
+      for (int i = 0; i < stock.length; i++) {
+        if (places[i] == place) {
+          locations[next++] = stock[i];
+        }
+      }
     }
-    return copy(block, locations, cached);
+    return copy(block, locations, cached.toArray(DatanodeInfo[]::new));
+  }
+
+  private int placeOf(DatanodeInfo node, boolean holds, String readerAddress) {
+    if (!isFit(node)) {
+      return LAST_PLACE;
+    }
+    return (node.getIpAddr().equals(readerAddress) ? 0 : 2) + (holds ? 0 : 1);
   }
 
   /** The block with other locations, each with its own storage. The cached must be among them. */
   static LocatedBlock copy(
       LocatedBlock block, DatanodeInfoWithStorage[] locations, DatanodeInfo[] cached) {
+    String[] ids = new String[locations.length];
+    StorageType[] types = new StorageType[locations.length];
+    for (int i = 0; i < locations.length; i++) {
+      ids[i] = locations[i].getStorageID();
+      types[i] = locations[i].getStorageType();
+    }
     LocatedBlock edited =
         new LocatedBlock(
             block.getBlock(),
             locations,
-            block.getStorageIDs() == null
-                ? null
-                : Arrays.stream(locations).map(node -> node.getStorageID()).toArray(String[]::new),
-            block.getStorageTypes() == null
-                ? null
-                : Arrays.stream(locations)
-                    .map(node -> node.getStorageType())
-                    .toArray(StorageType[]::new),
+            block.getStorageIDs() == null ? null : ids,
+            block.getStorageTypes() == null ? null : types,
             block.getStartOffset(),
             block.isCorrupt(),
             cached);
