@@ -161,6 +161,8 @@ final class AgentSession implements Conversation<AgentMessage> {
     if (current != null) {
       if (admits(current)) {
         current.cache.holds.advance(nowMillis);
+      } else if (current.mode != Mode.ACTIVE) {
+        current.cache.holds.cancelAllWarming();
       }
       coordinator.flush();
     }

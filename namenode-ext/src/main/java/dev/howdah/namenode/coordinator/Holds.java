@@ -7,6 +7,7 @@ import dev.howdah.policy.ranking.Read;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -65,6 +66,10 @@ final class Holds {
 
   void cancelWarming(long blockId) {
     remove(waiting, blockId);
+  }
+
+  void cancelAllWarming() {
+    List.copyOf(waiting.keySet()).forEach(this::cancelWarming);
   }
 
   /** Admits the next blocks that wait. One that finds no room is given up. */

@@ -3,6 +3,8 @@ package dev.howdah.namenode.coordinator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.howdah.namenode.coordinator.Sightings.Sighting;
+import java.time.Duration;
+import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -82,6 +84,14 @@ class RestrictionsTest {
     node.setPinned(2, 1, false); // As the answer to an order from before the last contents.
     cluster.settle();
     assertThat(node.blocks()).isEmpty();
+  }
+
+  @Test
+  void warmingIsGivenUpWhereTheModeIsNotActive() {
+    usePolicy("mode: observe", "window");
+    Replicas block = new Replicas(1, 1, List.of(node.uuid));
+    cluster.coordinator.warming().warm(List.of(block), Duration.ofHours(1));
+    assertThat(cluster.status().fillsUnderWay()).isZero();
   }
 
   @Test
