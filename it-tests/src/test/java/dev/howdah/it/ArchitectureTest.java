@@ -5,6 +5,7 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 
 import com.tngtech.archunit.ArchConfiguration;
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.io.IOException;
@@ -99,6 +100,19 @@ class ArchitectureTest {
             "org.slf4j..",
             "org.jspecify..",
             "")
+        .check(shipped);
+  }
+
+  @Test
+  void nothingTakesTheNamesystemsWriteLockOrTouchesTheEditLog() {
+    noClasses()
+        .should()
+        .callMethodWhere(
+            DescribedPredicate.describe(
+                "takes the write lock or the edit log",
+                call ->
+                    call.getTargetOwner().getPackageName().startsWith("org.apache.hadoop.hdfs")
+                        && call.getName().matches("writeLock.*|getEditLog|getFSLock")))
         .check(shipped);
   }
 

@@ -6,6 +6,7 @@ import dev.howdah.sandbox.bench.jobs.JobsBenchmark;
 import dev.howdah.sandbox.bench.memory.MemoryBenchmark;
 import dev.howdah.sandbox.bench.mix.LearningBenchmark;
 import dev.howdah.sandbox.bench.mix.MixBenchmark;
+import dev.howdah.sandbox.bench.namenode.NameNodeBenchmark;
 import dev.howdah.sandbox.bench.read.ReadBenchmark;
 import dev.howdah.sandbox.bench.scheduler.SchedulerBenchmark;
 import dev.howdah.sandbox.bench.tiers.TiersBenchmark;
@@ -56,6 +57,10 @@ final class Catalog {
               "scheduler",
               SchedulerBenchmark::new,
               List.of("-Xmx3g", "-Xmn1g", "-XX:+UseSerialGC")),
+          new Entry(
+              "namenode",
+              NameNodeBenchmark::new,
+              List.of("-Xms1g", "-Xmx1g", "-XX:+UseParallelGC")),
           new Entry(
               "coordinator",
               CoordinatorBenchmark::new,
