@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.howdah.sandbox.Json;
 import dev.howdah.sandbox.RestClient;
+import dev.howdah.sandbox.Status;
 import dev.howdah.sandbox.process.ClusterFile;
 import java.io.File;
 import java.io.IOException;
@@ -14,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -73,6 +75,39 @@ class LauncherTest {
     assertThat(sandbox.toFile().list()).containsExactly("notes");
     assertThat(cluster.tierFolders()).noneMatch(folder -> new File(folder).exists());
     assertPortIsFree(cluster.hdfs().getPort());
+  }
+
+  @Test
+  void firstReadAfterARestartHitsWhatEveryTierHeld() throws Exception {
+    byte[] content = new byte[16 << 20];
+    new Random(1).nextBytes(content);
+    Path original = Files.write(temporary.resolve("original"), content);
+    howdah.succeed(
+        "up --workers 2 --dram 4m --pmem 4m --ssd 4m --no-yarn -D dfs.blocksize=1m".split(" ", -1));
+    RestClient rest = new RestClient(clusterFile().http());
+    howdah.succeed("hdfs", "dfs", "-put", original.toUri().toString(), "/data");
+    await()
+        .atMost(Duration.ofMinutes(3))
+        .until(
+            () -> {
+              howdah.succeed("hdfs", "dfs", "-get", "-f", "/data", "before");
+              Status status = rest.status();
+              return status.copies() == 16 && status.fillsUnderWay() == 0;
+            });
+
+    howdah.succeed("restart");
+    howdah.succeed("hdfs", "dfs", "-get", "/data", "after");
+
+    assertThat(Files.mismatch(temporary.resolve("after"), original)).isEqualTo(-1);
+    Status status =
+        await()
+            .atMost(Duration.ofMinutes(1))
+            .until(rest::status, now -> now.readBytes() >= content.length);
+    assertThat(status.missBytes()).isZero();
+    assertThat(status.nodes().stream().flatMap(node -> node.tiers().stream()))
+        .filteredOn(tier -> tier.copies() > 0)
+        .extracting(Status.Tier::tier)
+        .contains("dram", "pmem", "ssd");
   }
 
   @Test
