@@ -90,8 +90,7 @@ final class AdaptiveRanking implements Ranking {
       endWaits(row, true);
       rows.setFloat(row + PACE, Pace.after(rows.getFloat(row + PACE), gapTicks));
       recentReads += recentReads(row, gapTicks);
-      lastingReads +=
-          rows.getFloat(row + LASTING_READS) * Ages.fading(gapTicks, LASTING_HALF_LIFE_WINDOWS);
+      lastingReads += lastingReads(row, gapTicks);
       double past = rows.getFloat(row + AFFINITY);
       nextAffinity.observe(past, affinity);
       affinity = past + (affinity - past) / Math.min(recentReads + 1, AFFINITY_READS);
@@ -140,7 +139,12 @@ final class AdaptiveRanking implements Ranking {
     double paced = Pace.hitsPerTickUntilOverdue(rows.getFloat(row + PACE), ageTicks);
     if (paced > hits) {
       // No more than its class offers a block just read, which may know that the loop is ending.
-      hits = Math.max(hits, Math.min(paced, forecast(state, 0)));
+      double fresh = forecast(state, 0);
+      if (fresh < paced) {
+        // The blocks before it in the loop bid from the classes that its own next read leads to.
+        fresh = Math.max(fresh, forecast(stateAfter(row, (int) (1 / paced) - 1), 0));
+      }
+      hits = Math.max(hits, Math.min(paced, fresh));
     }
     if ((state & RESTORED) != 0) {
       // Its class has yet to be learned again, and it did earn its place once.
@@ -209,6 +213,14 @@ final class AdaptiveRanking implements Ranking {
             * lasting.hitsPerTick(lastingClass(state), ageTicks));
   }
 
+  /** The classes that the block will be in, if it is read whole after such a gap. */
+  private int stateAfter(long row, int gapTicks) {
+    return state(
+        BlockClasses.recent(1 + recentReads(row, gapTicks), gapTicks, false),
+        BlockClasses.lasting(1 + lastingReads(row, gapTicks), rows.getFloat(row + AFFINITY), false),
+        1);
+  }
+
   private void endWaits(long row, boolean read) {
     int state = rows.get(row + STATE);
     if (recentClass(state) != BlockClasses.UNREAD && (state & RESTORED) == 0) {
@@ -233,6 +245,10 @@ final class AdaptiveRanking implements Ranking {
 
   private double recentReads(long row, int ageTicks) {
     return rows.getFloat(row + RECENT_READS) * Ages.fading(ageTicks, RECENT_HALF_LIFE_WINDOWS);
+  }
+
+  private double lastingReads(long row, int ageTicks) {
+    return rows.getFloat(row + LASTING_READS) * Ages.fading(ageTicks, LASTING_HALF_LIFE_WINDOWS);
   }
 
   private int age(long row) {

@@ -1,0 +1,80 @@
+package dev.howdah.policy.cache;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.howdah.policy.ranking.RankingKind;
+import dev.howdah.policy.ranking.Read;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** One reader of a node with tiers of 6 and 25 blocks, whose hits are ten times as quick. */
+final class SteadyLoopTest implements TierView.Orders {
+  private static final long BLOCK_BYTES = 100;
+
+  private final Planner planner =
+      new Planner(RankingKind.ADAPTIVE.create(Duration.ofMinutes(30)), 10_000);
+  private final TierView node = planner.addTier(6 * BLOCK_BYTES, this);
+  private final List<Copy> ordered = new ArrayList<>();
+  private long nowMillis;
+  private int writes;
+
+  /** Its blocks change class one after another, each time that their count of reads doubles. */
+  @ParameterizedTest
+  @CsvSource({"0, 3", "1, 3", "2, 7", "3, 7"})
+  void writesStayAwayOnceTheyHaveDied(int seed, int earlierPasses) {
+    Random random = new Random(seed);
+    planner.addTierBelow(node, 25 * BLOCK_BYTES);
+    loopAndDelete(0, 5, 2 + 10 * earlierPasses, 500, random);
+    nowMillis += 2000;
+    loopAndDelete(100, 28, 3 + earlierPasses, 7000, random);
+    nowMillis += 3000;
+
+    for (int pass = 0; pass < 7; pass++) {
+      pass(200, 60, random);
+    }
+    writes = 0;
+    for (int pass = 0; pass < 40; pass++) {
+      pass(200, 60, random);
+    }
+    assertThat(writes).isZero();
+  }
+
+  private void loopAndDelete(int first, int blocks, int passes, long pauseMillis, Random random) {
+    for (int pass = 0; pass < passes; pass++) {
+      nowMillis += pass % 2 == 0 ? pauseMillis : 0;
+      pass(first, blocks, random);
+    }
+    for (int block = first; block < first + blocks; block++) {
+      planner.copiesOf(block).forEach(planner::drop);
+    }
+  }
+
+  private void pass(int first, int blocks, Random random) {
+    for (int block = first; block < first + blocks; block++) {
+      boolean hit = !planner.copiesOf(block).isEmpty();
+      nowMillis += hit ? 8 + random.nextInt(10) : 135 + random.nextInt(30);
+      planner.access(new Read(block, BLOCK_BYTES, 1, 0.25, 0), node, nowMillis);
+      for (Copy copy : ordered) {
+        if (copy.equals(planner.copyOn(node, copy.blockId()))) {
+          planner.confirm(
+              copy.tier(), copy.blockId(), BLOCK_BYTES, new RememberedRank(0.25, 1, 0), nowMillis);
+        }
+      }
+      ordered.clear();
+    }
+    nowMillis += 200;
+  }
+
+  @Override
+  public void fill(Copy copy, double affinity) {
+    writes++;
+    ordered.add(copy);
+  }
+
+  @Override
+  public void evict(Copy victim) {}
+}
