@@ -1,11 +1,15 @@
 package dev.howdah.namenode;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -59,6 +63,7 @@ class StandbyTest {
                   assertThat(get(cluster, active, "v1/status").statusCode()).isEqualTo(200);
                 });
       }
+      assertThat(statusLineWhileTheBodyIsWithheld(cluster)).contains("200");
       assertThat(get(cluster, 0, "v1/health").body()).contains("a policy of its own");
     }
   }
@@ -72,6 +77,20 @@ class StandbyTest {
                 + "/howdah/"
                 + route);
     return http.send(HttpRequest.newBuilder(uri).build(), HttpResponse.BodyHandlers.ofString());
+  }
+
+  private static String statusLineWhileTheBodyIsWithheld(MiniDFSCluster cluster)
+      throws IOException {
+    try (Socket socket =
+        new Socket(
+            InetAddress.getLoopbackAddress(), cluster.getNameNode(0).getHttpAddress().getPort())) {
+      socket
+          .getOutputStream()
+          .write(
+              "GET /howdah/v1/status HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n"
+                  .getBytes(UTF_8));
+      return new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8)).readLine();
+    }
   }
 
   private static int freePort() throws IOException {

@@ -101,10 +101,19 @@ public final class Keystores implements AutoCloseable {
     return settings.getBoolean(SSLFactory.SSL_REQUIRE_CLIENT_CERT_KEY, false);
   }
 
-  public List<String> protocols() {
-    return List.of(
-        settings.getTrimmedStrings(
-            SSLFactory.SSL_ENABLED_PROTOCOLS_KEY, SSLFactory.SSL_ENABLED_PROTOCOLS_DEFAULT));
+  /** Those of the enabled protocols that HTTP/2 can use. */
+  public List<String> protocols() throws SSLException {
+    List<String> usable =
+        Arrays.stream(
+                settings.getTrimmedStrings(
+                    SSLFactory.SSL_ENABLED_PROTOCOLS_KEY, SSLFactory.SSL_ENABLED_PROTOCOLS_DEFAULT))
+            .filter(List.of("TLSv1.2", "TLSv1.3")::contains)
+            .toList();
+    if (usable.isEmpty()) {
+      throw new SSLException(
+          SSLFactory.SSL_ENABLED_PROTOCOLS_KEY + " has neither TLSv1.2 nor TLSv1.3");
+    }
+    return usable;
   }
 
   /** Whether a server may use the suite. As for Hadoop's web server, the lists hold patterns. */

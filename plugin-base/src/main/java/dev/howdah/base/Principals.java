@@ -1,6 +1,7 @@
 package dev.howdah.base;
 
 import java.io.IOException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -28,6 +29,7 @@ public final class Principals {
   public static final String DATANODE_KEY = "dfs.datanode.kerberos.principal";
   public static final String RESOURCEMANAGER_KEY = "yarn.resourcemanager.principal";
 
+  private static final String RPC_KEY = "dfs.namenode.rpc-address";
   private static final String PATTERN_SUFFIX = ".pattern";
 
   private final Configuration site;
@@ -49,9 +51,15 @@ public final class Principals {
         : Optional.empty();
   }
 
-  /** Those of every NameNode of every name service. */
+  /** Those of every NameNode of the cluster's own name services. */
   public Set<String> nameNodes() throws IOException {
-    List<String> addresses = values("dfs.namenode.rpc-address");
+    Collection<String> internal = site.getTrimmedStringCollection("dfs.internal.nameservices");
+    List<String> addresses =
+        internal.isEmpty()
+            ? values(RPC_KEY)
+            : internal.stream()
+                .flatMap(service -> values(RPC_KEY + "." + service).stream())
+                .toList();
     String only = FileSystem.getDefaultUri(site).getHost();
     return named(
         NAMENODE_KEY, hosts(addresses.isEmpty() && only != null ? List.of(only) : addresses));
@@ -137,7 +145,7 @@ public final class Principals {
   private List<String> values(String key) {
     return site.getValByRegex("^" + Pattern.quote(key) + "(\\..+)?$").entrySet().stream()
         .filter(entry -> !entry.getKey().endsWith(PATTERN_SUFFIX))
-        .filter(entry -> !entry.getKey().endsWith(".auxiliary-ports"))
+        .filter(entry -> !entry.getKey().contains(".auxiliary-ports"))
         .map(entry -> entry.getValue().strip())
         .filter(value -> !value.isEmpty())
         .toList();

@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A connection that carries no admitted stream is a <em>stranger</em>. On a Kerberized cluster
  * there are few of those, so that callers with no ticket cannot use up the NameNode's descriptors
- * or memory. Any thread may call.
+ * or memory. One that has carried a stream is a daemon's, and counts only against its own address,
+ * or agents that are refused for a while would keep out all others. Any thread may call.
  */
 final class Connections extends ChannelInboundHandlerAdapter {
   /** One TCP connection. */
@@ -33,6 +34,7 @@ final class Connections extends ChannelInboundHandlerAdapter {
     final AtomicReference<byte @Nullable []> nonce = new AtomicReference<>();
     private final Channel channel;
     private int streams;
+    private boolean proven;
     private long strangerSinceNanos = System.nanoTime();
 
     private Connection(Channel channel, InetAddress address) {
@@ -91,6 +93,7 @@ final class Connections extends ChannelInboundHandlerAdapter {
     streams++;
     streamsByCaller.merge(caller, 1, Integer::sum);
     connection.streams++;
+    connection.proven = true;
     strangers.remove(connection);
     return Optional.of(() -> closeStream(connection, caller));
   }
@@ -130,7 +133,7 @@ final class Connections extends ChannelInboundHandlerAdapter {
   }
 
   private boolean hasRoomForStranger(InetAddress address) {
-    return strangers.size() < Limits.STRANGERS
+    return strangers.stream().filter(each -> !each.proven).count() < Limits.STRANGERS
         && strangers.stream().filter(each -> each.address.equals(address)).count()
             < Limits.STRANGERS_PER_ADDRESS;
   }

@@ -210,6 +210,10 @@ public final class Dialer<I, O extends MessageLite> implements AutoCloseable {
         return;
       }
       Status status = Status.fromThrowable(cause);
+      if (status.getCode() == Status.Code.UNAUTHENTICATED
+          || status.getCode() == Status.Code.PERMISSION_DENIED) {
+        channel.enterIdle(); // The coordinator has few places for connections with no stream.
+      }
       if (loggedInThisOutage.add(status.getCode())) {
         LOG.info(
             "Howdah has no link to the {} at {} ({}: {}{}), and keeps trying",

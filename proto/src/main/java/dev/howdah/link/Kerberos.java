@@ -77,9 +77,20 @@ final class Kerberos {
     return user.getUserName();
   }
 
-  /** Logs in again first, if the user's ticket is near its end. */
+  /**
+   * Logs in again only if the user's tickets do not serve, as Hadoop's RPC does. That begins by
+   * logging out, so while the KDC is away it would cost the daemon tickets that are still good.
+   */
   Offer offer(String serverPrincipal, ChannelBinding binding) throws IOException {
-    user.checkTGTAndReloginFromKeytab();
+    try {
+      return offerAsLoggedIn(serverPrincipal, binding);
+    } catch (IOException noTicket) {
+      user.checkTGTAndReloginFromKeytab();
+      return offerAsLoggedIn(serverPrincipal, binding);
+    }
+  }
+
+  private Offer offerAsLoggedIn(String serverPrincipal, ChannelBinding binding) throws IOException {
     return asUser(
         () -> {
           GSSContext context =

@@ -43,6 +43,14 @@ class ConnectionsTest {
   }
 
   @Test
+  void daemonsWhoseStreamsWereEndedKeepNobodyOut() {
+    for (int i = 0; i < 2 * Limits.STRANGERS; i++) {
+      openStream(connect(i)).run();
+    }
+    assertThat(connect(2 * Limits.STRANGERS).isOpen()).isTrue();
+  }
+
+  @Test
   void thousandsOfAgentsFitAndNoMore() {
     for (int i = 0; i < Limits.STREAMS; i++) {
       assertThat(openStream(connect(i))).isNotNull();

@@ -38,7 +38,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import javax.security.auth.kerberos.KerberosTicket;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.ietf.jgss.ChannelBinding;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -247,6 +249,35 @@ class KerberosLinkTest {
     realm.logIn(Realm.WORKER_1);
     rig.dialAsAgent("127.0.0.1", rig.server().port(), site, "uuid-1");
     await().until(() -> rig.agents.size() == 1);
+  }
+
+  @Test
+  void protocolsThatHttp2CannotUseArePassedOver() throws IOException {
+    Configuration site = realm.site();
+    realm.logIn(Realm.WORKER_1);
+    site.set("hadoop.ssl.enabled.protocols", "TLSv1,SSLv2Hello,TLSv1.1");
+    assertThatThrownBy(() -> rig.dialAsAgent("localhost", rig.server().port(), site, "uuid-1"))
+        .hasMessageContaining("neither TLSv1.2");
+
+    site.set("hadoop.ssl.enabled.protocols", "TLSv1,SSLv2Hello,TLSv1.1,TLSv1.2");
+    rig.dialAsAgent("localhost", rig.server().port(), site, "uuid-1");
+    await().until(() -> rig.agents.size() == 1);
+  }
+
+  @Test
+  void redialKeepsTicketsThatAreStillGood() throws IOException {
+    rig.dialAsAgent(Realm.WORKER_1, "uuid-1");
+    await().until(() -> rig.agents.size() == 1);
+    UserGroupInformation dataNode = UserGroupInformation.getLoginUser();
+    Set<KerberosTicket> tickets = Realm.ticketsOf(dataNode);
+    UserGroupInformation.setShouldRenewImmediatelyForTests(true); // As if near their end.
+    try {
+      rig.agents.get(0).peer.close("so that the agent dials again");
+      await().until(() -> rig.agents.size() == 2);
+    } finally {
+      UserGroupInformation.setShouldRenewImmediatelyForTests(false);
+    }
+    assertThat(tickets).isNotEmpty().noneMatch(KerberosTicket::isDestroyed);
   }
 
   @Test

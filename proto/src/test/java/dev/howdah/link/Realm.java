@@ -8,10 +8,15 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.AccessController;
 import java.security.KeyStore;
+import java.security.PrivilegedAction;
 import java.time.Duration;
 import java.util.List;
 import java.util.Properties;
+import java.util.Set;
+import javax.security.auth.Subject;
+import javax.security.auth.kerberos.KerberosTicket;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.minikdc.MiniKdc;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -89,6 +94,14 @@ final class Realm implements AutoCloseable {
             principal + "@EXAMPLE.COM", keytab().toString());
     UserGroupInformation.setLoginUser(user);
     return user;
+  }
+
+  @SuppressWarnings("removal") // Java 17 has no other way to the subject.
+  static Set<KerberosTicket> ticketsOf(UserGroupInformation user) {
+    Subject subject =
+        user.doAs(
+            (PrivilegedAction<Subject>) () -> Subject.getSubject(AccessController.getContext()));
+    return subject.getPrivateCredentials(KerberosTicket.class);
   }
 
   @Override

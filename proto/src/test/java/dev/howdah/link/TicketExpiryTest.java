@@ -5,14 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.howdah.proto.AgentMessage;
 import java.nio.file.Path;
-import java.security.AccessController;
-import java.security.PrivilegedAction;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
-import javax.security.auth.Subject;
-import javax.security.auth.kerberos.KerberosTicket;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -44,12 +40,8 @@ class TicketExpiryTest {
     }
   }
 
-  @SuppressWarnings("removal") // Java 17 has no other way to the subject.
   private static Instant lastExpiry(UserGroupInformation user) {
-    Subject subject =
-        user.doAs(
-            (PrivilegedAction<Subject>) () -> Subject.getSubject(AccessController.getContext()));
-    return subject.getPrivateCredentials(KerberosTicket.class).stream()
+    return Realm.ticketsOf(user).stream()
         .map(ticket -> ticket.getEndTime().toInstant())
         .max(Comparator.naturalOrder())
         .orElseThrow();

@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
@@ -133,18 +134,17 @@ class KerberizedClusterTest {
 
     assertThat(cached.getCachedLocations()).hasSize(1);
     assertThat(askFor(cached, other)).isEqualTo(DataTransferProtos.Status.ERROR_ACCESS_TOKEN);
+    long before = settledHitBytes();
     assertThat(askFor(cached, cached)).isEqualTo(DataTransferProtos.Status.SUCCESS);
+    await(() -> status("hitBytes") > before);
   }
 
   @Test
   void neitherAUserNorAnotherDataNodeSpeaksForTheWorker() throws Exception {
-    Configuration plainText = cluster.site();
-    plainText.set("hadoop.security.authentication", "simple");
     List<AgentCommand> heard = new CopyOnWriteArrayList<>();
     ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
     List<Dialer<?, ?>> callers =
         List.of(
-            claimToBeTheWorker("alice", plainText, thread, heard),
             claimToBeTheWorker("alice", cluster.site(), thread, heard),
             claimToBeTheWorker("dn/worker2", cluster.site(), thread, heard));
     try {
@@ -198,7 +198,7 @@ class KerberizedClusterTest {
 
   @Test
   @Order(LAST)
-  void readersHitsAreReportedThroughThreeTicketExpiries() throws Exception {
+  void streamReportsHitsForThreeTimesTheLifeOfItsTicket() throws Exception {
     Instant thirdExpiry = agentConnected.plus(Realm.SHORT_TICKET_LIFE.multipliedBy(3));
     boolean past;
     do {
@@ -228,7 +228,7 @@ class KerberizedClusterTest {
 
   /** Reports come in order, so once a new miss has been heard of, so have all earlier hits. */
   private static long settledHitBytes() throws Exception {
-    Path fresh = new Path("/fresh");
+    Path fresh = new Path("/fresh-" + UUID.randomUUID());
     write(fresh);
     long missBytes = status("missBytes");
     assertThat(hasContent(fresh)).isTrue();

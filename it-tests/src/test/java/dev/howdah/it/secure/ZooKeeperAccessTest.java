@@ -12,7 +12,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.retry.RetryNTimes;
 import org.apache.hadoop.conf.Configuration;
@@ -87,8 +91,51 @@ class ZooKeeperAccessTest {
     assertThatAliceIsShutOut();
     ZooKeeper later = realm.outsiderInZooKeeper(true);
     opened.add(later);
-    later.create(folder + "2", DATA, ZooDefs.Ids.CREATOR_ALL_ACL, CreateMode.PERSISTENT);
-    assertThat(later.getACL(folder + "2", null).get(0).getId().getId()).startsWith("alice");
+    later.create("/alice", DATA, ZooDefs.Ids.CREATOR_ALL_ACL, CreateMode.PERSISTENT);
+    assertThat(later.getACL("/alice", null).get(0).getId().getId()).startsWith("alice");
+  }
+
+  @Test
+  void nobodyElseCanPrepareAFolderForAnotherCluster() throws Exception {
+    connect("nn/localhost").ready();
+    assertThatThrownBy(
+            () ->
+                alice.create(
+                    folder + "2", DATA, ZooDefs.Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT))
+        .isInstanceOf(KeeperException.NoAuthException.class);
+  }
+
+  @Test
+  void policyThatWouldVanishWithItsWritersSessionIsRefused() throws Exception {
+    for (String path : List.of(folder.replace("/cluster", ""), folder)) {
+      alice.create(path, DATA, ZooDefs.Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
+    }
+    alice.create(policy, DATA, ZooDefs.Ids.OPEN_ACL_UNSAFE, CreateMode.EPHEMERAL);
+    assertThatThrownBy(connect("nn/localhost")::ready).hasMessageContaining("ephemeral");
+  }
+
+  @Test
+  void nameNodesAreListedByTheirShortNameTooAndOtherClustersAreNot() throws Exception {
+    site.set("hadoop.security.auth_to_local", "RULE:[2:$1](nn)s/.*/hdfs/\nDEFAULT");
+    site.set("dfs.internal.nameservices", "main");
+    site.set("dfs.namenode.rpc-address.remote", "worker2:8020");
+    site.set("dfs.namenode.rpc-address.auxiliary-ports.main.one", "9001,9002");
+    UserGroupInformation.setConfiguration(site);
+
+    assertThat(connect("nn/localhost").ready().getACL().forPath(folder))
+        .extracting(entry -> entry.getId().getId())
+        .contains("hdfs/worker3@EXAMPLE.COM", "hdfs/worker3")
+        .doesNotContain("hdfs")
+        .noneMatch(id -> id.contains("worker2"));
+  }
+
+  @Test
+  void secretThatOnlyTheResourceManagerCanReadLeavesKerberos() throws Exception {
+    site.set(
+        "hadoop.zk.acl", "digest:" + DigestAuthenticationProvider.generateDigest("rm:x") + ":r");
+    site.set("hadoop.zk.auth", "@" + realm.home.resolve("unreadable"));
+    connect("nn/localhost").ready().create().forPath(policy);
+    assertThatAliceIsShutOut();
   }
 
   @Test
@@ -105,6 +152,8 @@ class ZooKeeperAccessTest {
     String parent = folder.replace("/cluster", "");
     alice.create(parent, DATA, ZooDefs.Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
     connect("nn/localhost").ready();
+    assertThatThrownBy(() -> alice.delete(folder + "/anchor", -1))
+        .isInstanceOf(KeeperException.NoAuthException.class);
     assertThatThrownBy(() -> alice.delete(folder, -1))
         .isInstanceOf(KeeperException.NotEmptyException.class);
   }
@@ -180,13 +229,27 @@ class ZooKeeperAccessTest {
   }
 
   @Test
-  void serverThatTheKdcDoesNotKnowIsExplained() throws Exception {
+  void serverThatTheKdcDoesNotKnowIsExplainedAndLeavesNoThread() throws Exception {
+    // Her own login thread must be among those from before.
+    alice.exists(folder, false);
+    await().until(() -> !loginThreads().isEmpty());
+    Set<Thread> before = loginThreads();
     site.set("hadoop.zk.server.principal", "unknown");
     Client client = connect("nn/localhost");
     await()
         .atMost(Duration.ofMinutes(1))
         .untilAsserted(
             () -> assertThatThrownBy(client::ready).hasMessageContaining("Kerberos login"));
+
+    client.curator().close();
+    await().atMost(Duration.ofMinutes(1)).until(() -> before.containsAll(loginThreads()));
+  }
+
+  private static Set<Thread> loginThreads() {
+    return Thread.getAllStackTraces().entrySet().stream()
+        .filter(each -> Arrays.toString(each.getValue()).contains("zookeeper.Login"))
+        .map(Map.Entry::getKey)
+        .collect(Collectors.toSet());
   }
 
   private void assertThatAliceIsShutOut() {

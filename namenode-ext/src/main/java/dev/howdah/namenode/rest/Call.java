@@ -47,7 +47,9 @@ final class Call {
     this.host = host;
     int limit = PolicyDocument.MAX_BYTES;
     boolean announcedTooLarge = request.getContentLengthLong() > limit;
-    body = announcedTooLarge ? new byte[0] : request.getInputStream().readNBytes(limit + 1);
+    // A caller who sends it slowly would hold one of the few places for reads.
+    boolean wanted = request.getMethod().equals("PUT") && !announcedTooLarge;
+    body = wanted ? request.getInputStream().readNBytes(limit + 1) : new byte[0];
     if (announcedTooLarge || body.length > limit) {
       throw new Problem(413, "the body is larger than " + limit / 1024 + " KiB");
     }

@@ -45,7 +45,7 @@ final class Spnego {
       return routes.answer(request);
     }
     if ("/metrics".equals(request.getPathInfo())) {
-      return routes.answer(new AsUser(request, null)); // As open as /jmx, with the same figures.
+      return routes.answer(new AsUser(request, null)); // For Prometheus, which has no ticket.
     }
     AuthenticationToken token;
     try {

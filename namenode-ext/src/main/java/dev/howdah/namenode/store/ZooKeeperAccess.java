@@ -30,12 +30,14 @@ import org.slf4j.LoggerFactory;
 /**
  * Logs one client in to ZooKeeper, and keeps one cluster's folder there closed to everyone else.
  *
- * <p>Clusters may share the folder's parent, so anyone may add to that. Whoever may delete from it
- * could swap an empty folder for one of their own, so the folder always holds an anchor.
+ * <p>Nothing tells who wrote a znode, so others may only list a parent that Howdah creates. A
+ * parent that is shared may let others delete, and swap an empty folder for one of their own, so
+ * the folder always holds an anchor.
  */
 public final class ZooKeeperAccess implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(ZooKeeperAccess.class);
-  private static final Duration LOGIN_PAUSE = Duration.ofSeconds(5);
+  private static final long FIRST_PAUSE_NANOS = Duration.ofSeconds(5).toNanos();
+  private static final long LONGEST_PAUSE_NANOS = Duration.ofMinutes(1).toNanos();
   static final String ANCHOR = "anchor";
 
   private final String folder;
@@ -44,6 +46,7 @@ public final class ZooKeeperAccess implements AutoCloseable {
   private final String serverName;
   private volatile BooleanSupplier loginFailed = () -> false;
   private volatile long loginNanos;
+  private long loginPauseNanos = FIRST_PAUSE_NANOS;
   private long sealedAnchorId = -1;
 
   public ZooKeeperAccess(Configuration site, String folder) throws IOException {
@@ -82,8 +85,7 @@ public final class ZooKeeperAccess implements AutoCloseable {
               public List<ACL> getAclForPath(String path) {
                 List<ACL> acl = new ArrayList<>(rights.acl());
                 if (folder.startsWith(path + "/")) {
-                  int perms = ZooDefs.Perms.READ | ZooDefs.Perms.CREATE;
-                  acl.add(new ACL(perms, ZooDefs.Ids.ANYONE_ID_UNSAFE));
+                  acl.addAll(ZooDefs.Ids.READ_ACL_UNSAFE);
                 }
                 return acl;
               }
@@ -131,7 +133,18 @@ public final class ZooKeeperAccess implements AutoCloseable {
             watcher.process(event);
           }
         };
-    ZooKeeper session = new ZooKeeper(quorum, millis, noticing, readOnly, settings);
+    ZooKeeper session =
+        new ZooKeeper(quorum, millis, noticing, readOnly, settings) {
+          /** ZooKeeper 3.6 leaves a refused session's login thread running for ever. */
+          @Override
+          public synchronized void close() throws InterruptedException {
+            boolean dead = !getState().isAlive();
+            super.close();
+            if (dead) {
+              cnxn.disconnect();
+            }
+          }
+        };
     loginFailed = () -> failed.get() || session.getState() == ZooKeeper.States.AUTH_FAILED;
     return session;
   }
@@ -139,12 +152,13 @@ public final class ZooKeeperAccess implements AutoCloseable {
   /** Neither ZooKeeper nor Curator tries again, even if the KDC was away only for a moment. */
   private synchronized void logInAgainIfRefused(CuratorFramework client) throws Exception {
     if (loginFailed.getAsBoolean()) {
-      if (System.nanoTime() - loginNanos > LOGIN_PAUSE.toNanos()) {
+      if (System.nanoTime() - loginNanos > loginPauseNanos) {
+        loginPauseNanos = Math.min(2 * loginPauseNanos, LONGEST_PAUSE_NANOS);
         client.getZookeeperClient().reset();
       }
       throw new IOException(
           "the NameNode's Kerberos login to ZooKeeper failed; if ZooKeeper does not use Kerberos,"
-              + " give a digest in ha.zookeeper.acl and ha.zookeeper.auth");
+              + " give a digest in hadoop.zk.acl and hadoop.zk.auth");
     }
   }
 
@@ -168,6 +182,7 @@ public final class ZooKeeperAccess implements AutoCloseable {
         setAcl(client, folder);
         sealedAnchorId = anchor.getCzxid();
       }
+      loginPauseNanos = FIRST_PAUSE_NANOS;
     } catch (KeeperException.NoAuthException | KeeperException.InvalidACLException e) {
       throw new IOException(
           "ZooKeeper does not let this NameNode own the folder; see its ACL and its parent's, and"
@@ -180,7 +195,16 @@ public final class ZooKeeperAccess implements AutoCloseable {
 
   /** The znodes may date from before the cluster was secured, or from another set of NameNodes. */
   private void setAcl(CuratorFramework client, String path) throws Exception {
-    if (client.getACL().forPath(path).equals(ZooDefs.Ids.OPEN_ACL_UNSAFE)) {
+    Stat stat = new Stat();
+    List<ACL> before = client.getACL().storingStatIn(stat).forPath(path);
+    if (stat.getEphemeralOwner() != 0) {
+      throw new IOException(path + " is ephemeral, so it is not Howdah's; delete it");
+    }
+    if (before.stream()
+        .anyMatch(
+            entry ->
+                entry.getId().equals(ZooDefs.Ids.ANYONE_ID_UNSAFE)
+                    && entry.getPerms() != ZooDefs.Perms.READ)) {
       LOG.warn("Howdah closes {}, which anyone could write; check that the policy is yours", path);
     }
     client.setACL().withACL(rights.acl()).forPath(path);

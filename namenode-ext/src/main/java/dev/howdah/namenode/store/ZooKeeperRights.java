@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.security.HadoopKerberosName;
 import org.apache.hadoop.security.SecurityUtil;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.util.ZKUtil;
@@ -15,6 +16,8 @@ import org.apache.hadoop.util.ZKUtil.ZKAuthInfo;
 import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.data.Id;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * How the site files say to log in to ZooKeeper, and who may then use Howdah's znodes.
@@ -23,6 +26,8 @@ import org.apache.zookeeper.data.Id;
  * @param secrets Hadoop's own, such as a digest
  */
 record ZooKeeperRights(boolean sasl, List<ZKAuthInfo> secrets, List<ACL> acl) {
+  private static final Logger LOG = LoggerFactory.getLogger(ZooKeeperRights.class);
+
   /** HDFS's own pair comes first; the other is often written for the ResourceManager. */
   private static final List<String> KEY_PREFIXES = List.of("ha.zookeeper", "hadoop.zk");
 
@@ -34,7 +39,7 @@ record ZooKeeperRights(boolean sasl, List<ZKAuthInfo> secrets, List<ACL> acl) {
           ZKUtil.parseACLs(ZKUtil.resolveConfIndirection(site.getTrimmed(prefix + ".acl", "")));
       if (!given.isEmpty() && !given.equals(ZooDefs.Ids.OPEN_ACL_UNSAFE)) {
         acl = given;
-        secrets = SecurityUtil.getZKAuthInfos(site, prefix + ".auth");
+        secrets = secrets(site, prefix);
         break;
       }
     }
@@ -54,6 +59,19 @@ record ZooKeeperRights(boolean sasl, List<ZKAuthInfo> secrets, List<ACL> acl) {
     return acl.equals(ZooDefs.Ids.OPEN_ACL_UNSAFE);
   }
 
+  /** A shared site file may name a secret's file that only the ResourceManager can read. */
+  private static List<ZKAuthInfo> secrets(Configuration site, String prefix) throws IOException {
+    try {
+      return SecurityUtil.getZKAuthInfos(site, prefix + ".auth");
+    } catch (IOException e) {
+      if (prefix.equals(KEY_PREFIXES.get(0)) || !Principals.isKerberized(site)) {
+        throw e;
+      }
+      LOG.warn("Howdah cannot read {}.auth, and logs in to ZooKeeper by Kerberos alone", prefix);
+      return List.of();
+    }
+  }
+
   private static boolean isSasl(ACL entry) {
     return entry.getId().getScheme().equals("sasl");
   }
@@ -64,11 +82,24 @@ record ZooKeeperRights(boolean sasl, List<ZKAuthInfo> secrets, List<ACL> acl) {
     principals.add(UserGroupInformation.getLoginUser().getUserName());
     Set<String> ids = new TreeSet<>();
     for (String principal : principals) {
-      for (String form : List.of(principal, principal.replaceFirst("/[^@]*", ""))) {
+      for (String form :
+          List.of(principal, principal.replaceFirst("/[^@]*", ""), withShortName(principal))) {
         ids.add(form);
         ids.add(form.replaceFirst("@.*", ""));
       }
     }
     return ids;
+  }
+
+  /** A server that has Hadoop's {@code auth_to_local} rules puts the short name before the host. */
+  private static String withShortName(String principal) {
+    int slash = principal.indexOf('/');
+    try {
+      return slash < 0
+          ? principal
+          : new HadoopKerberosName(principal).getShortName() + principal.substring(slash);
+    } catch (IOException noRule) {
+      return principal;
+    }
   }
 }
