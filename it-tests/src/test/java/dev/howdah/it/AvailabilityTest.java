@@ -7,30 +7,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.howdah.it.FederatedCluster.Master;
-import dev.howdah.namenode.coordinator.CoordinatorThread;
 import dev.howdah.proto.Application;
+import dev.howdah.sandbox.AgentMeters;
 import dev.howdah.sandbox.RestClient;
 import dev.howdah.sandbox.Status;
+import dev.howdah.sandbox.hadoop.HostedCoordinator;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.lang.reflect.Proxy;
+import java.net.URI;
 import java.net.http.HttpResponse;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.ToLongFunction;
-import javax.management.JMException;
-import javax.management.MBeanServer;
-import javax.management.ObjectName;
-import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.viewfs.ConfigUtil;
 import org.apache.hadoop.hdfs.DFSUtilClient;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.protocol.CacheDirectiveInfo;
@@ -53,6 +49,7 @@ import org.junit.jupiter.api.io.TempDir;
 class AvailabilityTest {
   private static final int BLOCKS = 20;
   private static final int POOL_BLOCKS_ON_A_WORKER = 60;
+  private static final String TASK_KEY = "mapreduce.task.attempt.id";
   private static final AtomicInteger APPLICATIONS = new AtomicInteger();
 
   private static FederatedCluster cluster;
@@ -87,13 +84,20 @@ class AvailabilityTest {
         new CacheDirectiveInfo.Builder().setPool("pins").setPath(pinned.path()).build());
     patiently().until(() -> sum(Status.Tier::pinnedBytes) >= pinned.bytes());
     learn("nightly");
+    String west = cluster.uriOfWest().toString();
+    assertThat(new AdminShell(cluster.site()).succeed("-fs", west, "-listAffinities"))
+        .doesNotContain("nightly");
+    String history = cluster.rest(cluster.active()).send("GET", "v1/policy/history", "").body();
+    assertThat(history).contains("affinity");
     String policy = admin.succeed("-getPolicy");
 
     for (String event : List.of("a failover", "a second failover", "a restart of both")) {
       NumberedFile fresh = new NumberedFile("/after " + event, 1, 1).writeTo(files);
       patiently().until(() -> cluster.status().fillsUnderWay() == 0);
       List<String> hosts = cached.cachedHosts(files);
+      admin.succeed("-evict", fresh.name(), "-keepOut", "1h"); // Which must end with the term.
       Set<java.nio.file.Path> copies = cluster.copies();
+      long copiedBytes = cluster.status().usedBytes();
       if (event.contains("restart")) {
         cluster.stop(cluster.standby());
         cluster.stop(cluster.active());
@@ -111,8 +115,8 @@ class AvailabilityTest {
       Set<java.nio.file.Path> lost = new HashSet<>(copies);
       lost.removeAll(cluster.copies());
       System.out.printf(
-          "After %s, %d of %d copies are gone, and a new one took %d ms%n",
-          event, lost.size(), copies.size(), untilAdmission.toMillis());
+          "After %s, %d of %d equal copies (%d bytes) are gone, and a new one took %d ms%n",
+          event, lost.size(), copies.size(), copiedBytes, untilAdmission.toMillis());
       assertThat((double) lost.size()).as(event).isLessThanOrEqualTo(0.05 * copies.size());
       // A NameNode that has had no cache report yet may choose another DataNode for a pin.
       assertThat(lost)
@@ -123,7 +127,11 @@ class AvailabilityTest {
       assertThat(files.listCacheDirectives(null).next().getInfo().getPath().getName())
           .isEqualTo("pinned");
       assertThat(admin.succeed("-getPolicy")).as(event).isEqualTo(policy);
+      assertThat(cluster.rest(cluster.active()).send("GET", "v1/policy/history", "").body())
+          .isEqualTo(history);
       patiently().until(() -> hasLearned("nightly"));
+      assertThat(cluster.rest(cluster.standby()).send("GET", "v1/status", "").statusCode())
+          .isEqualTo(503);
       String port = ":" + cluster.nameNode(cluster.active()).getHttpAddress().getPort() + "/";
       patiently()
           .until(
@@ -146,10 +154,10 @@ class AvailabilityTest {
     cluster.promoteStandby();
     cluster.awaitAgents(cluster.active());
 
-    double ignored = ignoredCommands();
+    long ignored = AgentMeters.ignoredCommands();
     HttpResponse<String> reply = cluster.rest(deposed).send("POST", "v1/evict?path=/cached", "");
     assertThat(reply.statusCode()).as(reply.body()).isEqualTo(200);
-    patiently().until(() -> ignoredCommands() > ignored);
+    patiently().until(() -> AgentMeters.ignoredCommands() > ignored);
     long hitBytes = cluster.status().hitBytes();
     try (FileSystem client =
         FileSystem.newInstance(
@@ -182,7 +190,7 @@ class AvailabilityTest {
 
         // Only the open names the application, and only the observer sees the open.
         NumberedFile table = new NumberedFile("/observed/" + term, 1, 2).writeTo(client);
-        String application = "application_" + announce("query");
+        String application = "application_" + announce(cluster.active(), "query");
         CallerContext.setCurrent(new CallerContext.Builder("SPARK_TASK_" + application).build());
         try {
           patiently()
@@ -203,6 +211,7 @@ class AvailabilityTest {
         cluster.failOver();
         cluster.awaitAgents(cluster.active());
       }
+      assertThatWithNoActiveNameNodeRepliesAreStock();
     } finally {
       observer.getRpcServer().transitionToStandby(BY_HAND);
     }
@@ -244,30 +253,120 @@ class AvailabilityTest {
   }
 
   @Test
+  void verbsFindTheNameServiceOfAPathThroughViewFsAndOthersNeedFs() throws Exception {
+    AdminShell mounted = new AdminShell(cluster.site());
+    FileSystem.setDefaultUri(mounted.site(), "viewfs://all/");
+    ConfigUtil.addLink(mounted.site(), "all", "/east", URI.create("hdfs://east/cached"));
+    ConfigUtil.addLink(mounted.site(), "all", "/west", cluster.uriOfWest().resolve("/mounted"));
+    try (FileSystem west = FileSystem.newInstance(cluster.uriOfWest(), cluster.site())) {
+      NumberedFile file = new NumberedFile("/mounted/file", 1, 2).writeTo(west);
+      mounted.succeed("-warm", "/west/file");
+      patiently().until(() -> file.cachedHosts(west).size() == 2);
+      assertThat(mounted.json("-warm", "/east", "-dryRun").get("cachedBlocks").asInt())
+          .isEqualTo(BLOCKS);
+
+      assertThat(mounted.run("-status").err()).contains("name one with -fs");
+      String uri = cluster.uriOfWest().toString();
+      patiently().until(() -> mounted.json("-fs", uri, "-status").get("copies").asInt() == 2);
+
+      FileSystem.setDefaultUri(mounted.site(), "viewfs://all/");
+      mounted.succeed("-evict", "/west");
+      patiently().until(() -> cluster.rest(Master.WEST).status().usedBytes() == 0);
+    }
+  }
+
+  @Test
+  void limitsAndQuotasApplyToEachNameServicesPart() throws Exception {
+    int limitBlocks = 48;
+    int partBlocks = FederatedCluster.WORKERS * limitBlocks;
+    RestClient rest = cluster.rest(Master.WEST);
+    String before = cluster.rest(cluster.active()).policy();
+    rest.putPolicy(
+        """
+        maxCopies: 1
+        limits: [{tier: dram, capacity: %d}]
+        quotas: [{name: frugal, share: 0.25}]
+        """
+            .formatted(NumberedFile.roomFor(limitBlocks)));
+    Configuration task = cluster.site();
+    task.set(TASK_KEY, "attempt_" + announce(Master.WEST, "frugal") + "_m_000000_0");
+    try (FileSystem west = FileSystem.newInstance(cluster.uriOfWest(), cluster.site());
+        FileSystem frugal = FileSystem.newInstance(cluster.uriOfWest(), task)) {
+      long partBytes = FederatedCluster.WORKERS * NumberedFile.roomFor(limitBlocks);
+      patiently().until(() -> cluster.status().capacityBytes() == partBytes);
+      patiently().until(() -> rest.status().capacityBytes() == partBytes);
+
+      NumberedFile others = new NumberedFile("/others", 1, 3 * limitBlocks).writeTo(west);
+      patiently()
+          .until(
+              () -> {
+                others.readAndCheck(west);
+                return others.cachedHosts(west).size() >= partBlocks - 2;
+              });
+      NumberedFile own = new NumberedFile("/frugal", 1, partBlocks * 2 / 3).writeTo(west);
+      patiently()
+          .until(
+              () -> {
+                own.readAndCheck(frugal);
+                return own.cachedHosts(west).size() >= partBlocks / 5;
+              });
+      long readBytes = rest.status().readBytes();
+      own.readAndCheck(frugal);
+      patiently()
+          .until(
+              rest::status,
+              now -> now.readBytes() >= readBytes + own.bytes() && now.fillsUnderWay() == 0);
+      assertThat(own.cachedHosts(west)).hasSizeLessThan(partBlocks / 3);
+    } finally {
+      admin.succeed("-evict", cluster.uriOfWest() + "/");
+      rest.putPolicy(before);
+    }
+    patiently().until(() -> rest.status().usedBytes() == 0);
+    patiently().until(() -> cluster.status().capacityBytes() == rest.status().capacityBytes());
+  }
+
+  @Test
   void readsWritesAndHitsGoOnWhileTheCoordinatorAndZooKeeperAreFrozen() throws Exception {
     List<String> hosts = cached.cachedHosts(files);
     long hitBytes = cluster.status().hitBytes();
-    Semaphore thaw = new Semaphore(0);
     cluster.zooKeeperRelay.swallow();
     try {
-      coordinatorOf(cluster.nameNode(cluster.active()))
-          .tell(state -> thaw.acquireUninterruptibly());
-      patiently().until(thaw::hasQueuedThreads);
-
-      cached.readAndCheck(files);
-      new NumberedFile("/while-frozen", 1, 2).writeTo(files).readAndCheck(files);
-      assertThat(cached.cachedHosts(files)).isEqualTo(hosts);
-
-      thaw.release();
+      try (var unused = new HostedCoordinator(cluster.nameNode(cluster.active())).freeze()) {
+        cached.readAndCheck(files);
+        new NumberedFile("/while-frozen", 1, 2).writeTo(files).readAndCheck(files);
+        assertThat(cached.cachedHosts(files)).isEqualTo(hosts);
+      }
       patiently().until(() -> cluster.status().hitBytes() >= hitBytes + cached.bytes());
       cluster.failOver();
       cache(files, new NumberedFile("/without-zookeeper", 1, 2).writeTo(files));
     } finally {
-      thaw.release();
       cluster.zooKeeperRelay.mend();
     }
     patiently().until(() -> admin.run("-setAffinity", "thawed", "0.5").status() == 0);
     cluster.awaitAgents(cluster.active());
+  }
+
+  private static void assertThatWithNoActiveNameNodeRepliesAreStock() throws IOException {
+    try (DistributedFileSystem client = cluster.observerClient()) {
+      patiently().until(() -> cached.cachedHosts(client).size() == BLOCKS);
+      cluster.nameNode(cluster.active()).getRpcServer().transitionToStandby(BY_HAND);
+      try {
+        patiently().until(() -> cached.cachedHosts(client).isEmpty());
+        patiently()
+            .until(
+                () -> {
+                  cached.readAndCheck(client);
+                  return cluster
+                      .rest(Master.THREE)
+                      .send("GET", "metrics", "")
+                      .body()
+                      .matches("(?s).*\\nhowdah_lens_sightings_dropped_total [1-9].*");
+                });
+      } finally {
+        cluster.promoteStandby();
+        cluster.awaitAgents(cluster.active());
+      }
+    }
   }
 
   /** Reads the file until every block of it has a copy. */
@@ -284,7 +383,7 @@ class AvailabilityTest {
   private static void learn(String name) throws Exception {
     NumberedFile input = new NumberedFile("/" + name, 1, BLOCKS).writeTo(files);
     Configuration site = cluster.site();
-    site.set("mapreduce.task.attempt.id", "attempt_" + announce(name) + "_m_000000_0");
+    site.set(TASK_KEY, "attempt_" + announce(cluster.active(), name) + "_m_000000_0");
     try (FileSystem task = FileSystem.newInstance(site)) {
       patiently()
           .until(
@@ -314,13 +413,13 @@ class AvailabilityTest {
     return false;
   }
 
-  /** Tells the active coordinator of a new application, and returns the digits of its id. */
-  private static String announce(String name) throws IOException {
+  /** Tells a coordinator of a new application, and returns the digits of its id. */
+  private static String announce(Master master, String name) throws IOException {
     String digits = "1700000000000_%04d".formatted(APPLICATIONS.incrementAndGet());
     Readers.tell(
-        cluster.coordinatorAddress(),
+        cluster.coordinatorAddress(master),
         cluster.site(),
-        cluster.rest(cluster.active()),
+        cluster.rest(master),
         Application.newBuilder()
             .setId("application_" + digits)
             .setName(name)
@@ -337,17 +436,6 @@ class AvailabilityTest {
         .sum();
   }
 
-  private static double ignoredCommands() throws JMException {
-    MBeanServer beans = ManagementFactory.getPlatformMBeanServer();
-    double sum = 0;
-    for (ObjectName name :
-        beans.queryNames(
-            new ObjectName("howdah.datanode*:name=howdahAgentCommandsIgnored,*"), null)) {
-      sum += ((Number) beans.getAttribute(name, "Count")).doubleValue();
-    }
-    return sum;
-  }
-
   /** Such a client falls back on the active NameNode without a word. */
   private static String lastServerOf(DistributedFileSystem client)
       throws ReflectiveOperationException {
@@ -355,18 +443,5 @@ class AvailabilityTest {
         (RetryInvocationHandler<?>) Proxy.getInvocationHandler(client.getClient().getNamenode());
     return ((ProxyInfo<?>) MethodUtils.invokeMethod(calls.getProxyProvider(), true, "getLastProxy"))
         .proxyInfo;
-  }
-
-  /** Nothing public can hold up the coordinator's thread, as it should be. */
-  private static CoordinatorThread coordinatorOf(NameNode nameNode) throws IllegalAccessException {
-    Object plugin = ((List<?>) FieldUtils.readField(nameNode, "plugins", true)).get(0);
-    Object parts =
-        FieldUtils.readField(FieldUtils.readField(plugin, "extension", true), "parts", true);
-    return ((Collection<?>) parts)
-        .stream()
-            .filter(CoordinatorThread.class::isInstance)
-            .map(CoordinatorThread.class::cast)
-            .findAny()
-            .orElseThrow();
   }
 }

@@ -122,7 +122,8 @@ final class FederatedCluster implements AutoCloseable {
     }
     awaitAgents(active);
     awaitAgents(Master.WEST);
-    rest(active).putPolicy("mode: active");
+    // Further copies come and go with chance reads, and a failover drops those that are idle.
+    rest(active).putPolicy("{mode: active, maxCopies: 1}");
     for (Master master : Master.values()) {
       patiently().until(() -> nameNode(master).getNamesystem().getNumLiveDataNodes() == WORKERS);
     }
@@ -150,9 +151,9 @@ final class FederatedCluster implements AutoCloseable {
     return URI.create("hdfs://" + site.get("dfs.namenode.rpc-address.west"));
   }
 
-  InetSocketAddress coordinatorAddress() {
+  InetSocketAddress coordinatorAddress(Master master) {
     return new InetSocketAddress(
-        "localhost", site.getInt("howdah.coordinator.port." + active.suffix, 0));
+        "localhost", site.getInt("howdah.coordinator.port." + master.suffix, 0));
   }
 
   Master active() {
