@@ -79,7 +79,11 @@ public record StoredPolicy(long version, String changedBy, Instant changedAt, Po
           Instant.parse(header.get("changedAt").getAsString()),
           PolicyDocument.readStored(parts[1].strip().getBytes(UTF_8)));
     } catch (InvalidPolicyException | RuntimeException e) {
-      throw new IOException("the stored policy is damaged (" + e + "); PUT a whole new one", e);
+      throw new IOException(
+          "the stored policy is damaged, or has a value of a later Howdah ("
+              + e
+              + "); PUT a whole new one, or upgrade this NameNode",
+          e);
     }
   }
 }
