@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.hadoop.io.IOUtils;
@@ -21,6 +22,7 @@ public final class EmbeddedZooKeeper {
   private final Path folder;
   private final int port;
   private @Nullable ServerCnxnFactory connections;
+  private @Nullable ServerSocket silent;
 
   public EmbeddedZooKeeper(Path folder, int port) {
     this.folder = folder;
@@ -36,6 +38,7 @@ public final class EmbeddedZooKeeper {
     if (connections != null) {
       return;
     }
+    IOUtils.closeStream(silent);
     FileTxnLog.setPreallocSize(LOG_GROWTH_BYTES);
     var data = Files.createDirectories(folder).toFile();
     connections =
@@ -49,8 +52,15 @@ public final class EmbeddedZooKeeper {
     }
   }
 
+  /** Until the next start or stop, its port takes connections and answers nothing. */
+  public void fallSilent() throws IOException {
+    stop();
+    silent = new ServerSocket(port, 0, InetAddress.getLoopbackAddress());
+  }
+
   /** Does nothing if it is stopped. */
   public void stop() {
+    IOUtils.closeStream(silent);
     if (connections != null) {
       ZooKeeperServer server = connections.getZooKeeperServer();
       connections.shutdown();
