@@ -3,6 +3,7 @@ package dev.howdah.sandbox.bench;
 import dev.howdah.sandbox.bench.coordinator.CoordinatorBenchmark;
 import dev.howdah.sandbox.bench.engines.EnginesBenchmark;
 import dev.howdah.sandbox.bench.jobs.JobsBenchmark;
+import dev.howdah.sandbox.bench.jobs.OutageBenchmark;
 import dev.howdah.sandbox.bench.memory.MemoryBenchmark;
 import dev.howdah.sandbox.bench.mix.LearningBenchmark;
 import dev.howdah.sandbox.bench.mix.MixBenchmark;
@@ -39,6 +40,10 @@ final class Catalog {
               MemoryBenchmark::new,
               List.of("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch", "-XX:+UseSerialGC")),
           new Entry("mix", MixBenchmark::new, MIX_OPTIONS),
+          new Entry(
+              "outage",
+              OutageBenchmark::new,
+              List.of("-Xmx2g", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")),
           new Entry("learning", LearningBenchmark::new, MIX_OPTIONS),
           new Entry(
               "jobs",
