@@ -156,9 +156,10 @@ class FurtherCopiesTest {
     assertThat(holders(HOT)).containsExactly("node0");
   }
 
-  @Test
-  void copiesInUseOutliveAFailoverAndStillCool() {
-    cluster.agents.forEach(agent -> agent.recentReads = 10);
+  @ParameterizedTest
+  @ValueSource(ints = {0, 10})
+  void copiesOutliveAFailoverAndStillCool(int recentReads) {
+    cluster.agents.forEach(agent -> agent.recentReads = recentReads);
     read(0, HOT, 1);
     read(1, HOT, 4);
     cluster.startCoordinator();

@@ -13,6 +13,9 @@ public final class Copy extends Ranked {
   boolean readable;
   boolean partial;
 
+  /** An agent reported it where this planner had not put it. */
+  boolean found;
+
   /** Whose quota it counts towards. One that was not planned here has no owner until it is read. */
   byte tenant;
 

@@ -146,10 +146,16 @@ final class FurtherCopies {
     overflows[cellOf(blockId)].clear();
   }
 
-  /** A slot for a further copy that an agent turns out to hold, if it has been in use. */
-  OptionalInt adopt(long blockId, double recentReads, long nowMillis) {
+  /**
+   * A slot for a further copy that an agent turns out to hold, if it has been in use. If the first
+   * was found too, as after a failover, another coordinator may have wanted both, so it stays until
+   * the block cools.
+   */
+  OptionalInt adopt(Copy first, double recentReads, long nowMillis) {
+    long blockId = first.blockId();
     // Its agent counts only the reads of this copy, and the first has at least as many.
-    double reads = 2 * recentReads;
+    double reads =
+        Math.max(2 * recentReads, first.found && !first.isHeld() ? OVERFLOW_THAT_HEATS : 0);
     int slot = reads < OVERFLOW_THAT_HEATS ? BlockTable.NONE : vacancy(blockId, reads, nowMillis);
     return slot == BlockTable.NONE ? OptionalInt.empty() : OptionalInt.of(slot);
   }

@@ -178,6 +178,7 @@ public final class Planner {
       }
       copy = new Copy(slot, blockId, tier, chargeBytes);
       copy.affinity = (float) rank.affinity();
+      copy.found = true;
       placement.add(copy, nowMillis);
       if (blocks.owner(slot) != BlockTable.NONE) {
         placement.setOwner(copy, blocks.owner(slot), nowMillis);
@@ -280,9 +281,8 @@ public final class Planner {
 
   private int slotForFound(long blockId, RememberedRank rank, long nowMillis) {
     int slot = blocks.hasRoomForACopy() ? track(blockId, nowMillis) : BlockTable.NONE;
-    return slot == BlockTable.NONE || blocks.firstCopy(slot) == null
-        ? slot
-        : further.adopt(blockId, rank.reads(), nowMillis).orElse(slot);
+    Copy first = slot == BlockTable.NONE ? null : blocks.firstCopy(slot);
+    return first == null ? slot : further.adopt(first, rank.reads(), nowMillis).orElse(slot);
   }
 
   private @Nullable Copy copyOn(TierView node, long blockId, int slot) {
