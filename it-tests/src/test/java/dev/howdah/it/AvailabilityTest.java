@@ -7,10 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.howdah.it.FederatedCluster.Master;
+import dev.howdah.namenode.coordinator.Status;
 import dev.howdah.proto.Application;
 import dev.howdah.sandbox.AgentMeters;
 import dev.howdah.sandbox.RestClient;
-import dev.howdah.sandbox.Status;
 import dev.howdah.sandbox.hadoop.HostedCoordinator;
 import java.io.IOException;
 import java.lang.reflect.Proxy;

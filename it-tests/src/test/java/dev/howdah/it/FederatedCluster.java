@@ -3,9 +3,9 @@ package dev.howdah.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.howdah.namenode.coordinator.Status;
 import dev.howdah.sandbox.EmbeddedZooKeeper;
 import dev.howdah.sandbox.RestClient;
-import dev.howdah.sandbox.Status;
 import dev.howdah.sandbox.WorkerNames;
 import dev.howdah.sandbox.hadoop.HdfsDaemons;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package dev.howdah.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.howdah.sandbox.Status;
+import dev.howdah.namenode.coordinator.Status;
 import dev.howdah.sandbox.Waiting;
 import dev.howdah.sandbox.bench.namenode.Agents;
 import dev.howdah.sandbox.bench.namenode.Caller;

@@ -3,9 +3,9 @@ package dev.howdah.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.howdah.namenode.coordinator.Status;
 import dev.howdah.sandbox.Json;
 import dev.howdah.sandbox.RestClient;
-import dev.howdah.sandbox.Status;
 import dev.howdah.sandbox.process.ClusterFile;
 import java.io.File;
 import java.io.IOException;

@@ -2,9 +2,9 @@ package dev.howdah.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.howdah.namenode.coordinator.Status;
 import dev.howdah.sandbox.ClusterOptions;
 import dev.howdah.sandbox.EmbeddedCluster;
-import dev.howdah.sandbox.Status;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

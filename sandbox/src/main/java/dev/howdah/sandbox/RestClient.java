@@ -1,5 +1,6 @@
 package dev.howdah.sandbox;
 
+import dev.howdah.namenode.coordinator.Status;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.URI;

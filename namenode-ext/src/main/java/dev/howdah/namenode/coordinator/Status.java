@@ -23,6 +23,11 @@ public record Status(
     int trackedBlocks,
     List<Node> nodes) {
 
+  /** All the bytes that clients have read. */
+  public long readBytes() {
+    return hitBytes + missBytes;
+  }
+
   /** One DataNode; its bytes and short-circuit opens are counted since its agent connected. */
   public record Node(
       String host,

@@ -1,7 +1,7 @@
 package dev.howdah.sandbox.jobs;
 
+import dev.howdah.namenode.coordinator.Status;
 import dev.howdah.sandbox.RestClient;
-import dev.howdah.sandbox.Status;
 import dev.howdah.sandbox.Waiting;
 import dev.howdah.sandbox.jobs.MapLaunches.Launch;
 import java.io.IOException;

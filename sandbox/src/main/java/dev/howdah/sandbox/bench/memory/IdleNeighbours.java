@@ -1,9 +1,9 @@
 package dev.howdah.sandbox.bench.memory;
 
 import dev.howdah.base.SiteKeys;
+import dev.howdah.namenode.coordinator.Status;
 import dev.howdah.sandbox.ClusterOptions;
 import dev.howdah.sandbox.EmbeddedCluster;
-import dev.howdah.sandbox.Status;
 import dev.howdah.sandbox.Waiting;
 import dev.howdah.sandbox.bench.Report;
 import dev.howdah.sandbox.bench.Samples;

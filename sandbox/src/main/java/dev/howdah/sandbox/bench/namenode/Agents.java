@@ -1,10 +1,10 @@
 package dev.howdah.sandbox.bench.namenode;
 
 import dev.howdah.link.Dialer;
+import dev.howdah.namenode.coordinator.Status;
 import dev.howdah.proto.AgentCommand;
 import dev.howdah.proto.AgentMessage;
 import dev.howdah.sandbox.Json;
-import dev.howdah.sandbox.Status;
 import dev.howdah.sandbox.Waiting;
 import java.io.Closeable;
 import java.io.IOException;

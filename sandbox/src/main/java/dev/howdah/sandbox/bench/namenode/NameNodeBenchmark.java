@@ -1,6 +1,6 @@
 package dev.howdah.sandbox.bench.namenode;
 
-import dev.howdah.sandbox.Status;
+import dev.howdah.namenode.coordinator.Status;
 import dev.howdah.sandbox.bench.Benchmark;
 import dev.howdah.sandbox.bench.Report;
 import dev.howdah.sandbox.bench.Samples;

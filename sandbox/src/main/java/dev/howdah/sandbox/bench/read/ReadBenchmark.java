@@ -1,8 +1,8 @@
 package dev.howdah.sandbox.bench.read;
 
+import dev.howdah.namenode.coordinator.Status;
 import dev.howdah.sandbox.ClusterOptions;
 import dev.howdah.sandbox.EmbeddedCluster;
-import dev.howdah.sandbox.Status;
 import dev.howdah.sandbox.Waiting;
 import dev.howdah.sandbox.bench.Benchmark;
 import dev.howdah.sandbox.bench.Report;

@@ -1,7 +1,7 @@
 package dev.howdah.sandbox.bench.tiers;
 
+import dev.howdah.namenode.coordinator.Status;
 import dev.howdah.sandbox.EmbeddedCluster;
-import dev.howdah.sandbox.Status;
 import dev.howdah.sandbox.Waiting;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,8 +1,8 @@
 package dev.howdah.sandbox.bench.tiers;
 
+import dev.howdah.namenode.coordinator.Status;
 import dev.howdah.sandbox.ClusterOptions;
 import dev.howdah.sandbox.EmbeddedCluster;
-import dev.howdah.sandbox.Status;
 import dev.howdah.sandbox.bench.Report;
 import dev.howdah.sandbox.bench.Samples;
 import dev.howdah.sandbox.bench.Session;
