@@ -145,8 +145,8 @@ public final class Coordinator {
       view().clear();
       activate(term.epoch(), term.blockPool());
     }
-    if (term != null && policy.mode() == Mode.ACTIVE) {
-      term.planner().tick(now);
+    if (term != null) {
+      term.planner().tick(policy.mode() == Mode.ACTIVE, now);
       flush();
     }
     gate.tick(now);

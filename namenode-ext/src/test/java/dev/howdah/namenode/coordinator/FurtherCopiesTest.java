@@ -48,12 +48,15 @@ class FurtherCopiesTest {
   }
 
   @Test
-  void observingEvictsNoCooledCopy() {
+  void observingEvictsNoCooledCopyButKeepsToTheLimit() {
     read(0, HOT, 1);
     read(1, HOT, 4);
     setPolicy(FakeCluster.POLICY + "mode: observe");
     pass(Duration.ofHours(1));
     assertThat(holders(HOT)).hasSize(2);
+    setPolicy(FakeCluster.POLICY + "mode: observe\nmaxCopies: 1");
+    pass(Duration.ofSeconds(1));
+    assertThat(holders(HOT)).hasSize(1);
   }
 
   @Test

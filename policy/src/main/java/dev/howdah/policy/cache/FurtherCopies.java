@@ -172,7 +172,7 @@ final class FurtherCopies {
             });
   }
 
-  void sweep(long nowMillis) {
+  void sweep(boolean evictCooled, long nowMillis) {
     if (nowMillis < nextSweepMillis) {
       return;
     }
@@ -181,7 +181,7 @@ final class FurtherCopies {
       boolean cooled = hot.get(blockId).reads.add(0, halfLifeMillis, nowMillis) < READS_THAT_KEEP;
       all(blockId).stream()
           .sorted(BEST_FIRST)
-          .skip(cooled ? 1 : maxCopies)
+          .skip(cooled && evictCooled ? 1 : maxCopies)
           .filter(copy -> !copy.isHeld())
           .forEach(placement::evict);
       int slot = blocks.find(blockId);

@@ -56,9 +56,12 @@ public final class Planner {
     further.allow(maxCopies, window);
   }
 
-  /** Evicts the further copies of blocks that have cooled. Call it about once a second. */
-  public void tick(long nowMillis) {
-    further.sweep(nowMillis);
+  /**
+   * Evicts further copies beyond the limit and, if so told, those of blocks that have cooled. Call
+   * it about once a second.
+   */
+  public void tick(boolean evictCooled, long nowMillis) {
+    further.sweep(evictCooled, nowMillis);
   }
 
   /** Adds a node with its fastest tier. */
