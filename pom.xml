@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>dev.howdah</groupId>
   <artifactId>howdah</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Howdah</name>
   <description>Automatic HDFS caching and cache-aware scheduling for unmodified Hadoop</description>
