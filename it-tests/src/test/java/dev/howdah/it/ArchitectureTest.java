@@ -1,5 +1,7 @@
 package dev.howdah.it;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
@@ -10,6 +12,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.io.IOException;
 import java.util.jar.JarFile;
+import org.apache.hadoop.ipc.HowdahProtocols;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -44,7 +47,8 @@ class ArchitectureTest {
         .layer("datanode-agent")
         .definedBy("dev.howdah.agent..", "org.apache.hadoop.hdfs.server.datanode.fsdataset.impl")
         .layer("namenode-ext")
-        .definedBy("dev.howdah.namenode..", "org.apache.hadoop.ipc")
+        .definedBy(
+            resideInAPackage("dev.howdah.namenode..").or(equivalentTo(HowdahProtocols.class)))
         .layer("yarn-scheduler")
         .definedBy("dev.howdah.yarn..")
         .layer("job-hooks")

@@ -39,6 +39,7 @@ class OutageTest {
   static void start(@TempDir Path folder) throws IOException {
     cluster =
         EmbeddedCluster.start(folder, ClusterOptions.DEFAULT.withWorkers(WORKERS).withYarn(false));
+    cluster.rest().putPolicy("maxCopies: 1"); // The tests count one copy for each block.
     files = cluster.fileSystem();
     readers = new Readers(cluster);
     relay = new Relay(Coordinators.all(cluster.configuration()).get(0).getPort());

@@ -79,6 +79,7 @@ class StandbyTest {
     return http.send(HttpRequest.newBuilder(uri).build(), HttpResponse.BodyHandlers.ofString());
   }
 
+  /** Jetty dispatches a request only once some of its body has come. */
   private static String statusLineWhileTheBodyIsWithheld(MiniDFSCluster cluster)
       throws IOException {
     try (Socket socket =
@@ -87,7 +88,7 @@ class StandbyTest {
       socket
           .getOutputStream()
           .write(
-              "GET /howdah/v1/status HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n"
+              "GET /howdah/v1/status HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{"
                   .getBytes(UTF_8));
       return new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8)).readLine();
     }
