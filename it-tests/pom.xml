@@ -64,6 +64,8 @@
           <argLine>${test.jvm.options} "-Djdk.net.hosts.file=${project.build.directory}/hosts" "-javaagent:${project.basedir}/../sandbox/target/howdah-sandbox.jar"</argLine>
           <!-- Hadoop's daemons keep state in static fields. -->
           <reuseForks>false</reuseForks>
+          <!-- Much of a test's time goes on waiting for heartbeats. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <project.root>${project.basedir}/..</project.root>
           </systemPropertyVariables>
