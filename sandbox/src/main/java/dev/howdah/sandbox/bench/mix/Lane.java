@@ -47,7 +47,7 @@ final class Lane implements Closeable {
   private static final Scheduling DELAY_SCHEDULING =
       new Scheduling(
           true,
-          OptionalInt.empty(),
+          OptionalInt.of(0), // With an automatic C, the first round is capped too.
           OptionalInt.empty(),
           ResetSkips.ANY_LOCAL,
           Scale.SLOTS_PER_WORKER,

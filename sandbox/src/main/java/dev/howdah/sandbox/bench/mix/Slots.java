@@ -96,8 +96,10 @@ final class Slots {
               hosts.size(),
               nowMillis);
       if (job.rule.offer(policy, offer).launches()) {
+        boolean roomForMore =
+            job.running + 1 < Scale.SLOTS_PER_JOB && Arrays.stream(free).sum() > 1;
         // With nothing cached the rule stands for YARN's own delay, which each launch restarts.
-        job.rule.launched(policy, offer, offer.cachedShare() > 0 && Arrays.stream(free).sum() > 1);
+        job.rule.launched(policy, offer, offer.cachedShare() > 0 && roomForMore);
         job.running++;
         launcher.launch(job, pending.takeFor(host), host);
         return true;
