@@ -59,8 +59,7 @@ final class Recurring {
 
   /** Returns whether the value in use has changed. */
   boolean learnFromRead(boolean hit, long bytes, long micros, long nowMillis) {
-    reads.add(hit, bytes, micros, nowMillis);
-    return revise();
+    return reads.add(hit, bytes, micros, nowMillis) && revise();
   }
 
   /** Returns whether the value in use has changed. */

@@ -2,10 +2,16 @@ package dev.howdah.policy.learning;
 
 /** Gathers one application's {@link ReadTimes}, in at most 4 KB. For one thread. */
 public final class ReadTimer {
+  /** Of each kind. More would only push each other out of what is remembered. */
+  static final int MOST_READS_IN_A_SECOND = 256;
+
   private final Midmean hits;
   private final Midmean misses;
   private final Pairs pairs;
   private ReadTimes times;
+  private long second;
+  private int hitsInSecond;
+  private int missesInSecond;
 
   /** Goes on from what was known before, which may be {@link ReadTimes#NONE}. */
   public ReadTimer(ReadTimes known) {
@@ -15,8 +21,16 @@ public final class ReadTimer {
     times = known;
   }
 
-  /** Takes a read that has just ended. */
-  public void add(boolean hit, long bytes, long micros, long nowMillis) {
+  /** Is offered a read that has just ended, and says whether it took it. */
+  public boolean add(boolean hit, long bytes, long micros, long nowMillis) {
+    if (second != nowMillis / 1000) {
+      second = nowMillis / 1000;
+      hitsInSecond = 0;
+      missesInSecond = 0;
+    }
+    if ((hit ? ++hitsInSecond : ++missesInSecond) > MOST_READS_IN_A_SECOND) {
+      return false;
+    }
     double log = Math.log(1000.0 * Math.max(1, micros) / bytes);
     (hit ? hits : misses).add(log);
     double missMillis = Math.exp(misses.count() > 0 ? misses.value() : log) * bytes / 1e6;
@@ -24,6 +38,7 @@ public final class ReadTimer {
     times =
         new ReadTimes(
             hits.count(), hits.value(), misses.count(), misses.value(), pairs.count(), pairs.log());
+    return true;
   }
 
   public ReadTimes times() {

@@ -52,6 +52,19 @@ final class ReadTimerTest {
   }
 
   @Test
+  void floodOfMissesIsSampledAndCrowdsOutNoHit() {
+    for (int second = 0; second < 2; second++) {
+      for (int read = 1; read <= 5000; read++) {
+        boolean hit = read % 1000 == 0;
+        timer.add(hit, BYTES, hit ? 1_000_000 : 4_000_000, 1000L * second + read / 6);
+      }
+    }
+    assertThat(timer.times().misses()).isEqualTo(2 * ReadTimer.MOST_READS_IN_A_SECOND);
+    assertThat(timer.times().hits()).isEqualTo(10);
+    assertThat(affinity()).isCloseTo(0.75, within(0.01));
+  }
+
+  @Test
   void tenReadsOfEachKindAreEnough() {
     run(0.5, 8, 0, 10, millis -> 1);
     run(0.5, 8, 9, 0, millis -> 1);
