@@ -49,7 +49,7 @@ public final class OutageBenchmark implements Benchmark {
         Turns.take(
             List.of(STOCK, STOPPED, FROZEN),
             0,
-            session.quick() ? 1 : 3,
+            session.quick() ? 1 : 7,
             contender -> measure(session, contender));
 
     Table table =

@@ -82,7 +82,12 @@ final class AffinityReport {
       for (Program low : programs) {
         boolean inOrder =
             learned.getOrDefault(high, Double.NaN) > learned.getOrDefault(low, Double.NaN);
-        pairs += high.affinity - low.affinity >= CLEAR_GAP && !inOrder ? 1 : 0;
+        if (high.affinity - low.affinity >= CLEAR_GAP && !inOrder) {
+          pairs++;
+          report.note(
+              "%s has %s and %s out of order: %s."
+                  .formatted(mix.name(), high.title, low.title, learned));
+        }
       }
     }
     return pairs;

@@ -73,7 +73,10 @@ final class Workloads {
     return new Workload("arriving", Pacing.ARRIVING, runs, Scale.SLOTS_PER_WORKER);
   }
 
-  /** No block is read twice, and there are more of them than the tiers hold. */
+  /**
+   * No block is read twice, and there are more of them than the tiers hold. The three jobs fill
+   * every slot, or Howdah would win by spreading its tasks over disks that stock leaves idle.
+   */
   static Workload readOnce() {
     List<Reader> readers =
         List.of(
@@ -87,7 +90,7 @@ final class Workloads {
     for (int place = 0; place < readers.size(); place++) {
       runs.add(new Run(place % 3, readers.get(place), place / 3, 0, true));
     }
-    return new Workload("read once", Pacing.TOGETHER, runs, Scale.SLOTS_PER_WORKER);
+    return new Workload("read once", Pacing.TOGETHER, runs, 3 * Scale.SLOTS_PER_WORKER / 4);
   }
 
   /** Stock's page cache holds all three replicas of every block. */
