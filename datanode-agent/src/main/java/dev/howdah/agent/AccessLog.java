@@ -60,6 +60,10 @@ final class AccessLog {
     return entries.isEmpty() && hitBytes.get() == 0 && missBytes.get() == 0;
   }
 
+  int size() {
+    return entries.size();
+  }
+
   void expire(long nowNanos) {
     for (ClientRead oldest = entries.peek();
         oldest != null && nowNanos - oldest.endedNanos() > FRESH_NANOS;

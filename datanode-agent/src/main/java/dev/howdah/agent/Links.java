@@ -8,6 +8,7 @@ import dev.howdah.proto.AgentMessage;
 import dev.howdah.proto.Hello;
 import dev.howdah.proto.Introduction;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -149,7 +150,10 @@ final class Links {
       }
       Desk desk = desk(named);
       switch (command.getBodyCase()) {
-        case SETTINGS -> desk.steward().apply(command.getSettings());
+        case SETTINGS -> {
+          desk.reporter().setGap(Duration.ofMillis(command.getSettings().getReportGapMillis()));
+          desk.steward().apply(command.getSettings());
+        }
         case ORDERS -> desk.steward().obey(command.getOrders());
         case RESYNC -> desk.reporter().follow(this);
         case INTRODUCTION -> desk.borrower().accept(command.getIntroduction());

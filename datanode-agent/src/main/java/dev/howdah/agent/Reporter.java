@@ -33,7 +33,7 @@ final class Reporter {
   private static final int CHANGES_PER_REPORT = 4096;
 
   /** With the longest client names this is still within the link's limit on a message. */
-  private static final int ACCESSES_PER_REPORT = 4096;
+  static final int ACCESSES_PER_REPORT = 4096;
 
   private static final long IDLE_NANOS = Duration.ofSeconds(2).toNanos();
 
@@ -46,6 +46,7 @@ final class Reporter {
   private @Nullable Iterator<Copy> unsentContents;
   private List<TierStatus> reportedTiers = List.of();
   private long reportedNanos;
+  private long gapNanos;
 
   Reporter(Pool pool, List<FileTier> tiers) {
     this(pool, tiers, COPIES_PER_PAGE);
@@ -66,6 +67,11 @@ final class Reporter {
     startOver();
   }
 
+  /** News waits until this long after the last report, unless it fills one. */
+  void setGap(Duration gap) {
+    gapNanos = gap.toNanos();
+  }
+
   void note(Change change) {
     if (changes.size() >= MOST_WAITING_CHANGES) {
       startOver();
@@ -83,7 +89,7 @@ final class Reporter {
     while (leader != null && leader.isReady()) {
       if (contentsOwed || unsentContents != null) {
         leader.send(AgentMessage.newBuilder().setContents(nextPage()));
-      } else if (hasNews() || nowNanos - reportedNanos >= IDLE_NANOS) {
+      } else if (isDue(nowNanos - reportedNanos)) {
         leader.send(AgentMessage.newBuilder().setReport(nextReport()));
         if (changes.isEmpty()) {
           reportedNanos = nowNanos;
@@ -100,6 +106,13 @@ final class Reporter {
     contentsOwed = true;
     unsentContents = null;
     changes.clear();
+  }
+
+  private boolean isDue(long silentNanos) {
+    return silentNanos >= IDLE_NANOS
+        || changes.size() >= CHANGES_PER_REPORT
+        || pool.accesses().size() >= ACCESSES_PER_REPORT
+        || (silentNanos >= gapNanos && hasNews());
   }
 
   private boolean hasNews() {

@@ -114,6 +114,45 @@ class ReporterTest {
   }
 
   @Test
+  void busyAgentKeepsTheGapBetweenReportsAndLosesNothing() {
+    reporter.setGap(Duration.ofSeconds(1));
+    reporter.flush(0);
+    sent.clear();
+    for (long now = SECOND / 40; now <= 3 * SECOND; now += SECOND / 40) {
+      read(now);
+      reporter.note(removal(now));
+      reporter.flush(now);
+    }
+    assertThat(sent)
+        .extracting(message -> message.getReport().getAccessesCount())
+        .containsExactly(40, 40, 40);
+    assertThat(sent).allMatch(message -> message.getReport().getChangesCount() == 40);
+  }
+
+  @Test
+  void fullReportDoesNotWaitForTheGap() {
+    reporter.setGap(Duration.ofSeconds(1));
+    reporter.flush(0);
+    sent.clear();
+    for (int count = 0; count <= Reporter.ACCESSES_PER_REPORT; count++) {
+      read(0);
+      reporter.flush(0);
+    }
+    assertThat(sent)
+        .extracting(message -> message.getReport().getAccessesCount())
+        .containsExactly(Reporter.ACCESSES_PER_REPORT);
+  }
+
+  @Test
+  void noGapSilencesAnAgentForLongerThanIdlenessDoes() {
+    reporter.setGap(Duration.ofHours(1));
+    reporter.flush(0);
+    read(0);
+    reporter.flush(2 * SECOND);
+    assertThat(sent).last().matches(message -> message.getReport().getAccessesCount() == 1);
+  }
+
+  @Test
   void tooManyChangesForAFrozenLeaderBecomeFreshContents() {
     reporter.flush(0);
     sent.clear();
@@ -143,6 +182,11 @@ class ReporterTest {
     assertThat(reports.stream().mapToLong(Report::getMissBytes).sum()).isEqualTo(7L * accesses);
     assertThat(sent.stream().mapToInt(AgentMessage::getSerializedSize).max().orElseThrow())
         .isLessThan(Limits.MESSAGE_BYTES);
+  }
+
+  private void read(long nowNanos) {
+    new ClientRead(new ReplicaVersion(pool.id(), 1, 1, 10), 4, 0, "client")
+        .end(pool.accesses(), Tier.TIER_DRAM, 3, 7, nowNanos);
   }
 
   private static Change removal(long blockId) {

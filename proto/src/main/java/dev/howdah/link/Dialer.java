@@ -44,6 +44,7 @@ public final class Dialer<I, O extends MessageLite> implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Dialer.class);
   private static final long FIRST_PAUSE_MILLIS = 200;
   private static final long LONGEST_PAUSE_MILLIS = 5_000;
+  private static final int WINDOW_BYTES = 4 << 20;
 
   private final InetSocketAddress address;
   private final MethodDescriptor<O, I> method;
@@ -70,6 +71,7 @@ public final class Dialer<I, O extends MessageLite> implements AutoCloseable {
             .disableRetry()
             .disableServiceConfigLookUp()
             .executor(this::runUnlessStopped)
+            .flowControlWindow(WINDOW_BYTES) // Fixed, or gRPC would answer commands with pings.
             .maxInboundMessageSize(Limits.MESSAGE_BYTES)
             .keepAliveTime(Limits.KEEP_ALIVE.toMillis(), TimeUnit.MILLISECONDS)
             .keepAliveTimeout(Limits.KEEP_ALIVE.toMillis(), TimeUnit.MILLISECONDS);

@@ -43,7 +43,11 @@ import org.apache.hadoop.conf.Configuration;
  */
 public final class LinkServer implements AutoCloseable {
   private static final int WINDOW_BYTES = 256 << 10;
-  private static final int NETWORK_THREADS = 4;
+
+  /** No more than half the cores: they would only wake each other. */
+  private static final int NETWORK_THREADS =
+      Math.max(1, Math.min(4, Runtime.getRuntime().availableProcessors() / 2));
+
   private static final int DOOR_THREADS = 2;
   private static final int LONGEST_DOOR_QUEUE = 1_024;
   private static final int RESETS_IN_TEN_SECONDS = 20;

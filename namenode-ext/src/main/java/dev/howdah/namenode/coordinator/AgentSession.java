@@ -8,6 +8,7 @@ import dev.howdah.policy.cache.TierView;
 import dev.howdah.proto.Access;
 import dev.howdah.proto.AgentCommand;
 import dev.howdah.proto.AgentMessage;
+import dev.howdah.proto.AgentSettings;
 import dev.howdah.proto.Change;
 import dev.howdah.proto.Hello;
 import dev.howdah.proto.Introduction;
@@ -55,6 +56,7 @@ final class AgentSession implements Conversation<AgentMessage> {
     boolean inStep;
     long heardMillis;
     long askedMillis;
+    int reportGapMillis;
 
     Link(Term term, Hello node) {
       this.term = term;
@@ -191,6 +193,8 @@ final class AgentSession implements Conversation<AgentMessage> {
     } else if (waitedMillis > auditMillis) {
       sendSettings(current);
       resync(current, "audit");
+    } else if (current.reportGapMillis != coordinator.reportGapMillis()) {
+      sendSettings(current);
     }
   }
 
@@ -301,10 +305,10 @@ final class AgentSession implements Conversation<AgentMessage> {
 
   private void sendSettings(Link current) {
     current.mode = coordinator.policy().modeOn(current.node.getHost());
-    send(
-        current
-            .command()
-            .setSettings(Wire.agentSettings(coordinator.policy().withMode(current.mode), host())));
+    current.reportGapMillis = coordinator.reportGapMillis();
+    AgentSettings.Builder settings =
+        Wire.agentSettings(coordinator.policy().withMode(current.mode), host()).toBuilder();
+    send(current.command().setSettings(settings.setReportGapMillis(current.reportGapMillis)));
   }
 
   private void resync(Link current, String cause) {

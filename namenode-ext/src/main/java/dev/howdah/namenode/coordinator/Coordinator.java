@@ -46,6 +46,7 @@ public final class Coordinator {
       MeterRegistry meters) {}
 
   private static final long LEAST_MILLIS_BETWEEN_REBUILDS = 600_000;
+  private static final int REPORT_GAP_STEP_MILLIS = 100;
 
   private final Surroundings surroundings;
   private final LongSupplier clockMillis;
@@ -313,6 +314,14 @@ public final class Coordinator {
 
   long nowMillis() {
     return clockMillis.getAsLong();
+  }
+
+  /**
+   * A millisecond for each agent, since a report costs the NameNode far more than an access in it.
+   * It moves in steps, because every agent must be told.
+   */
+  int reportGapMillis() {
+    return agents.size() / REPORT_GAP_STEP_MILLIS * REPORT_GAP_STEP_MILLIS;
   }
 
   Policy policy() {

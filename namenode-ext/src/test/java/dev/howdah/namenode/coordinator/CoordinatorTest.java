@@ -75,6 +75,17 @@ class CoordinatorTest {
   }
 
   @Test
+  void gapBetweenReportsFollowsTheNumberOfAgents() {
+    FakeCluster large = new FakeCluster(1000, new long[250]);
+    assertThat(large.agents).allMatch(agent -> agent.reportGapMillis == 200);
+
+    large.agents.subList(99, 250).forEach(FakeAgent::disconnect);
+    large.coordinator.tick();
+    large.settle();
+    assertThat(large.agents.subList(0, 99)).allMatch(agent -> agent.reportGapMillis == 0);
+  }
+
+  @Test
   void blockIsCachedOnce() {
     read(LOGS, grep, 1);
     other.read(LOGS, BLOCK_BYTES, BLOCK_BYTES, grep);

@@ -34,6 +34,7 @@ final class FakeAgent implements Peer<AgentCommand> {
   String problem = "";
   float recentReads = 1;
   String warning = "";
+  int reportGapMillis;
   int fills;
   int refusedFills;
   boolean closed;
@@ -129,6 +130,8 @@ final class FakeAgent implements Peer<AgentCommand> {
     AgentCommand command = closed ? null : inbox.poll();
     if (command != null && command.hasResync()) {
       sendContents();
+    } else if (command != null && command.hasSettings()) {
+      reportGapMillis = command.getSettings().getReportGapMillis();
     } else if (command != null && command.hasOrders()) {
       command.getOrders().getEvictList().forEach(this::lose);
       command.getOrders().getFillList().forEach(this::fill);

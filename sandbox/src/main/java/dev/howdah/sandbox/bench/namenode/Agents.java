@@ -25,7 +25,7 @@ import org.apache.hadoop.conf.Configuration;
 
 /** A simulated agent for each node of the {@link Tree}, each on a connection of its own. */
 public final class Agents implements Closeable {
-  /** For each agent, so 128 MiB a second on every node. Each access has a report to itself. */
+  /** For each agent, so 128 MiB a second on every node. */
   static final int ACCESSES_PER_SECOND = 1;
 
   /** The real agent's tick. */
@@ -44,11 +44,14 @@ public final class Agents implements Closeable {
   private final SplittableRandom random = new SplittableRandom(1);
   private final AtomicLong accesses = new AtomicLong();
 
+  /** The agents' time, which passes only while they read. */
+  private long nowMillis;
+
   public Agents(NameNodeProcess nameNode) {
     this.nameNode = nameNode;
     Configuration site = new Configuration(false);
     for (int node = 0; node < Tree.NODES; node++) {
-      DialledAgent agent = new DialledAgent(Tree.nodeName(node));
+      DialledAgent agent = new DialledAgent(Tree.nodeName(node), random.nextInt(1000));
       agents.add(agent);
       dialers.add(Dialer.forAgent(nameNode.coordinatorAddress(), site, thread, agent::greet));
     }
@@ -71,7 +74,7 @@ public final class Agents implements Closeable {
   /** Sends reports like those of the turns, but faster, so that the JVM compiles their path. */
   void warmUp(int reports) throws IOException {
     for (int sent = 0; sent < reports; sent += ACCESSES_IN_A_STEP) {
-      CompletableFuture.runAsync(this::step, thread).join();
+      CompletableFuture.runAsync(this::reportAStepAtOnce, thread).join();
     }
     awaitCoordinator();
   }
@@ -122,9 +125,21 @@ public final class Agents implements Closeable {
   }
 
   private void step() {
+    nowMillis += STEP_MILLIS;
     for (int count = 0; count < ACCESSES_IN_A_STEP; count++) {
-      read(random.nextInt(random.nextBoolean() ? Tree.HOT_BLOCKS : Tree.BLOCKS)).report();
+      readAny();
     }
+    agents.forEach(agent -> agent.reportIfDue(nowMillis));
+  }
+
+  private void reportAStepAtOnce() {
+    for (int count = 0; count < ACCESSES_IN_A_STEP; count++) {
+      readAny().report();
+    }
+  }
+
+  private DialledAgent readAny() {
+    return read(random.nextInt(random.nextBoolean() ? Tree.HOT_BLOCKS : Tree.BLOCKS));
   }
 
   /** Returns how many it read. */

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** An agent with no data, on a real stream. Its fills take no time. For one thread. */
 final class DialledAgent implements Conversation<AgentCommand> {
+  private static final long IDLE_MILLIS = 2_000;
+
   private final String name;
   private final Set<Long> copies = new HashSet<>();
   private Report.Builder report = Report.newBuilder();
@@ -28,8 +30,13 @@ final class DialledAgent implements Conversation<AgentCommand> {
   private long sequence;
   private long fills;
   private long capacityBytes;
+  private long gapMillis;
+  private long reportedMillis;
+  private boolean paced;
 
-  DialledAgent(String name) {
+  /** The phase, of less than a second, keeps agents from reporting in step. */
+  DialledAgent(String name, long phaseMillis) {
+    reportedMillis = -phaseMillis;
     this.name = name;
   }
 
@@ -75,9 +82,22 @@ final class DialledAgent implements Conversation<AgentCommand> {
     }
   }
 
+  /** Keeps the coordinator's gap, as the real agent does. From now on answers wait for it too. */
+  void reportIfDue(long nowMillis) {
+    paced = true;
+    long silentMillis = nowMillis - reportedMillis;
+    boolean hasNews = report.getAccessesCount() + report.getChangesCount() > 0;
+    if (silentMillis >= (hasNews ? Math.min(gapMillis, IDLE_MILLIS) : IDLE_MILLIS)) {
+      reportedMillis = nowMillis;
+      report();
+    }
+  }
+
   @Override
   public void onMessage(AgentCommand command) {
-    if (command.hasResync()) {
+    if (command.hasSettings()) {
+      gapMillis = command.getSettings().getReportGapMillis();
+    } else if (command.hasResync()) {
       led = true;
       Contents.Builder all = Contents.newBuilder().setFirstPage(true).setLastPage(true);
       copies.forEach(blockId -> all.addCopies(copy(blockId)));
@@ -92,7 +112,9 @@ final class DialledAgent implements Conversation<AgentCommand> {
         copies.add(fill.getBlockId());
         report.addChanges(Change.newBuilder().setFilled(copy(fill.getBlockId())));
       }
-      report();
+      if (!paced) {
+        report();
+      }
     }
   }
 

@@ -44,7 +44,7 @@ public final class NameNodeBenchmark implements Benchmark {
         Turns<Load, Stretch> turns =
             Turns.take(
                 List.of(onHowdah, onStock),
-                session.quick() ? 20 : 40,
+                session.quick() ? 20 : 70,
                 session.quick() ? 15 : 60,
                 load -> load.equals(onHowdah) ? amongAgents(load, agents) : alone(load, agents));
         compare(turns, onStock, onHowdah, report);
@@ -127,7 +127,7 @@ public final class NameNodeBenchmark implements Benchmark {
             Load.CALLERS, Caller.MIX));
     report.note(
         String.format(
-            "DataNodes and agents are simulated; the agents' streams are real. Each agent reports"
+            "DataNodes and agents are simulated; the agents' streams are real. Each agent makes"
                 + " %d access a second, in Howdah's turns. They took %.2f of a core, and stock's"
                 + " turns have a loop that takes as much.",
             Agents.ACCESSES_PER_SECOND, agentCores));
