@@ -46,6 +46,7 @@ class TiersTest {
   void riserMovesUpOnlyWhenFarAhead() {
     addSsd(2);
     read(1, grep, 3);
+    cluster.pass(Duration.ofSeconds(1));
     read(2, grep, 5);
     assertThat(node.copyOf(2).getTier()).isEqualTo(Tier.TIER_SSD);
     read(2, grep, 3);

@@ -236,7 +236,7 @@ final class BlockTable {
     return rows.getFloat(row(slot) + SHARE_READ) != NO_HISTORY;
   }
 
-  private int lastSecond(int slot) {
+  int lastSecond(int slot) {
     return rows.get(row(slot) + LAST_SECOND);
   }
 

@@ -8,7 +8,10 @@ public final class Copy extends Ranked {
   private final long blockId;
   private final TierView tier;
   long chargeBytes;
+
+  /** That of its latest reader. */
   float affinity;
+
   boolean filled;
   boolean readable;
   boolean partial;
@@ -23,6 +26,9 @@ public final class Copy extends Ranked {
 
   /** Reads since it came to this tier, counted as far as a promotion needs. */
   byte readsInTier;
+
+  /** When the first of those reads came. */
+  int countingSinceSecond;
 
   /** Another copy that is ranked by the same slot. */
   @Nullable Copy sibling;

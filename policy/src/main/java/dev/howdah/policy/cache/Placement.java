@@ -29,16 +29,10 @@ final class Placement {
   /** The tier that has made room, or why none has. */
   record Room(Verdict verdict, @Nullable TierView tier) {}
 
-  /** Tries each tier from the first down to, but not including, the last. */
-  Room findRoom(
-      @Nullable TierView first,
-      @Nullable TierView last,
-      long bytes,
-      int tenant,
-      double bid,
-      long nowMillis) {
+  /** Tries each tier from the first down. */
+  Room findRoom(@Nullable TierView first, long bytes, int tenant, double bid, long nowMillis) {
     Verdict refusal = Verdict.NO_TIER;
-    for (TierView tier = first; tier != null && tier != last; tier = tier.slower) {
+    for (TierView tier = first; tier != null; tier = tier.slower) {
       if (tier.admits()) {
         Verdict verdict = makeRoom(tier, bytes, tenant, bid, nowMillis);
         if (verdict == Verdict.ADMITTED) {
@@ -88,16 +82,20 @@ final class Placement {
   /** Takes note of a read of a filled copy, which may earn it a faster tier. */
   void considerPromotion(Copy copy, long nowMillis) {
     TierView tier = copy.tier();
-    if (tier == tier.fastest || ++copy.readsInTier < READS_BEFORE_PROMOTION) {
+    if (tier == tier.fastest) {
+      return;
+    }
+    if (copy.readsInTier == 0) {
+      copy.countingSinceSecond = (int) (nowMillis / 1000);
+    }
+    if (++copy.readsInTier < READS_BEFORE_PROMOTION) {
       return;
     }
     copy.readsInTier = 0;
-    double bid = ranking.bid(copy.slot(), nowMillis) / PROMOTION_MARGIN;
     // Its room counts as taken until it has left: if a victim moved into it, each of the two moves
     // would wait for the other.
     tier.orderOf(copy).remove(copy);
-    TierView faster =
-        findRoom(tier.fastest, tier, copy.chargeBytes, copy.tenant, bid, nowMillis).tier();
+    TierView faster = findRoomAbove(copy, nowMillis);
     tier.orderOf(copy).add(copy, nowMillis);
     if (faster != null) {
       remove(copy);
@@ -181,6 +179,32 @@ final class Placement {
     }
   }
 
+  private @Nullable TierView findRoomAbove(Copy riser, long nowMillis) {
+    double bid = ranking.bid(riser.slot(), nowMillis) / PROMOTION_MARGIN;
+    TierView own = riser.tier();
+    for (TierView tier = own.fastest; tier != null && tier != own; tier = tier.slower) {
+      if (tier.admits()
+          && !keepsUpWith(riser, tier, nowMillis)
+          && makeRoom(tier, riser.chargeBytes, riser.tenant, bid, nowMillis) == Verdict.ADMITTED) {
+        return tier;
+      }
+    }
+    return null;
+  }
+
+  /**
+   * Whether the tier is full, and even its worst copy has been read while the riser was counting,
+   * by a reader who gains about as much. A forecast depends on the time since the last read, so it
+   * can put two blocks of one loop far apart.
+   */
+  private boolean keepsUpWith(Copy riser, TierView tier, long nowMillis) {
+    Copy worst =
+        tier.usedBytes + riser.chargeBytes > tier.capacityBytes ? worst(tier, nowMillis) : null;
+    return worst != null
+        && blocks.lastSecond(worst.slot()) >= riser.countingSinceSecond
+        && PROMOTION_MARGIN * worst.affinity >= riser.affinity;
+  }
+
   private Verdict makeRoom(TierView tier, long bytes, int tenant, double bid, long nowMillis) {
     VictimSearch.Outcome outcome = search.makeRoom(tier, bytes, tenant, bid, nowMillis);
     for (Copy victim : outcome.victims()) {
@@ -195,7 +219,7 @@ final class Placement {
     if (lower != null) {
       int slot = victim.slot();
       double bid = Math.min(ranking.bid(slot, nowMillis), ranking.goodness(slot, nowMillis));
-      lower = findRoom(lower, null, victim.chargeBytes, victim.tenant, bid, nowMillis).tier();
+      lower = findRoom(lower, victim.chargeBytes, victim.tenant, bid, nowMillis).tier();
     }
     if (lower == null) {
       victim.tier().orders.evict(victim);

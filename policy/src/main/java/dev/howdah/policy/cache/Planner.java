@@ -296,6 +296,7 @@ public final class Planner {
   private float record(int slot, Read read, int tenant, long nowMillis) {
     ranking.record(slot, read, nowMillis);
     for (Copy copy = blocks.firstCopy(slot); copy != null; copy = copy.sibling) {
+      copy.affinity = (float) read.affinity();
       if (copy.isMember()) {
         copy.tier().orderOf(copy).touch(copy, nowMillis);
         if (!copy.owned) {
@@ -360,8 +361,7 @@ public final class Planner {
     if (node != null && !blocks.hasRoomForACopy() && !placement.displaceOne(node, bid, nowMillis)) {
       return Verdict.UNTRACKED;
     }
-    Placement.Room room =
-        placement.findRoom(node, null, read.chargeBytes(), tenant, bid, nowMillis);
+    Placement.Room room = placement.findRoom(node, read.chargeBytes(), tenant, bid, nowMillis);
     TierView tier = room.tier();
     if (tier != null) {
       if (blocks.firstCopy(slot) != null) {

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -21,6 +22,7 @@ final class SteadyLoopTest implements TierView.Orders {
   private final List<Copy> ordered = new ArrayList<>();
   private long nowMillis;
   private int writes;
+  private double affinity = 0.25;
 
   /** Its blocks change class one after another, each time that their count of reads doubles. */
   @ParameterizedTest
@@ -43,6 +45,55 @@ final class SteadyLoopTest implements TierView.Orders {
     assertThat(writes).isZero();
   }
 
+  /** Gaps are short and long by turns, so the forecasts for blocks of one loop lie far apart. */
+  @ParameterizedTest
+  @CsvSource({"0, 0", "1, 3000", "2, 6000", "3, 7000", "4, 20000", "5, 60000", "6, 600000"})
+  void blocksThatAreReadAlikeNeverSwapTiers(int seed, long pauseMillis) {
+    Random random = new Random(seed);
+    planner.addTierBelow(node, 25 * BLOCK_BYTES);
+    loopAndDelete(0, 5, 72, 500, random);
+    pass(100, 28, random);
+    writes = 0;
+    loopAndDelete(100, 28, 40, pauseMillis, random);
+    assertThat(writes).isZero();
+  }
+
+  @Test
+  void blockThatIsReadFarMoreOftenMovesUp() {
+    Random random = new Random(0);
+    planner.addTierBelow(node, 25 * BLOCK_BYTES);
+    pass(0, 28, random);
+    assertThat(tierOf(27)).isNotSameAs(node);
+    for (int round = 0; round < 5; round++) {
+      pass(0, 28, random);
+      for (int read = 0; read < 10; read++) {
+        nowMillis += 5000;
+        pass(27, 1, random);
+      }
+    }
+    assertThat(tierOf(27)).isSameAs(node);
+  }
+
+  @Test
+  void blockWhoseReadersGainFarMoreMovesUp() {
+    Random random = new Random(0);
+    planner.addTierBelow(node, 25 * BLOCK_BYTES);
+    pass(0, 28, random);
+    assertThat(tierOf(27)).isNotSameAs(node);
+    for (int round = 0; round < 12; round++) {
+      nowMillis += 30_000;
+      affinity = 0.05;
+      pass(0, 27, random);
+      affinity = 0.6;
+      pass(27, 1, random);
+    }
+    assertThat(tierOf(27)).isSameAs(node);
+  }
+
+  private TierView tierOf(int block) {
+    return planner.copiesOf(block).get(0).tier();
+  }
+
   private void loopAndDelete(int first, int blocks, int passes, long pauseMillis, Random random) {
     for (int pass = 0; pass < passes; pass++) {
       nowMillis += pass % 2 == 0 ? pauseMillis : 0;
@@ -57,7 +108,7 @@ final class SteadyLoopTest implements TierView.Orders {
     for (int block = first; block < first + blocks; block++) {
       boolean hit = !planner.copiesOf(block).isEmpty();
       nowMillis += hit ? 8 + random.nextInt(10) : 135 + random.nextInt(30);
-      planner.access(new Read(block, BLOCK_BYTES, 1, 0.25, 0), node, nowMillis);
+      planner.access(new Read(block, BLOCK_BYTES, 1, affinity, 0), node, nowMillis);
       for (Copy copy : ordered) {
         if (copy.equals(planner.copyOn(node, copy.blockId()))) {
           planner.confirm(
