@@ -70,7 +70,9 @@ final class WorkingSets {
 
   private void measure() throws IOException, InterruptedException {
     int passes = session.quick() ? 3 : 7;
-    Turns<Node, Pass> small = loop("fits DRAM", 5 * BLOCK_BYTES, 10 * passes, /* inARow= */ false);
+    // Such a pass takes milliseconds and varies by a third, so it takes many to resolve 5%.
+    int smallPasses = session.quick() ? 30 : 400;
+    Turns<Node, Pass> small = loop("fits DRAM", 5 * BLOCK_BYTES, smallPasses, /* inARow= */ false);
     report.figure("fitsDramSpeedup", speedup(small).median(), Target.atLeast(0.95));
     clear();
 
