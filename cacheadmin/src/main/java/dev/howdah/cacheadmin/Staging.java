@@ -17,6 +17,9 @@ final class Staging implements AutoCloseable {
   static final Duration RENEWAL = Duration.ofMinutes(1);
   private static final Duration LEASE = Duration.ofMinutes(5);
 
+  /** Agents may report a read 2 s after it, and the last run's must not cache the input again. */
+  private static final Duration LAST_REPORTS = Duration.ofSeconds(3);
+
   private final Subtree input;
   private final Console console;
   private boolean cached;
@@ -74,7 +77,7 @@ final class Staging implements AutoCloseable {
   public synchronized void close() {
     if (ordered && !closed) {
       try {
-        input.evict(Duration.ZERO);
+        input.evict(LAST_REPORTS);
       } catch (IOException e) {
         console.progress(
             "WARNING: cannot release %s, whose hold or keep-out ends by itself within %s: %s"
