@@ -120,19 +120,22 @@ class JobsThroughFailuresTest {
   @Order(2)
   void jobGetsItsHitsWhileTheCoordinatorAndZooKeeperAre(Outage outage) throws Exception {
     makeTheSecondActive();
-    // On the worker whose meters can be read with no coordinator.
+    // With no coordinator only one agent's meters can be read, and it may be either's.
     Path input = new Path("/before-" + outage);
     String part = text.substring(0, (int) BLOCK_BYTES);
-    try (OutputStream out = cluster.createOn(0, input, BLOCK_BYTES)) {
-      out.write(part.getBytes(ISO_8859_1));
+    for (int worker = 0; worker < 2; worker++) {
+      Path file = new Path(input, "on-" + worker);
+      try (OutputStream out = cluster.createOn(worker, file, BLOCK_BYTES)) {
+        out.write(part.getBytes(ISO_8859_1));
+      }
+      cache(file, 1);
     }
-    cache(input, 1);
 
     Path meanwhile = new Path("/while-" + outage);
     try (var unused = outage.strike(cluster)) {
       long hitBytes = AgentMeters.hitBytes();
       assertThat(WORD_COUNT.run(cluster.configuration(), input, meanwhile))
-          .isEqualTo(wordCounts(part));
+          .isEqualTo(wordCounts(part + "\n" + part));
       patiently().until(() -> AgentMeters.hitBytes() >= hitBytes + BLOCK_BYTES);
       assertThat(meter.cachedBlocks(new Path(meanwhile, "part-r-00000"))).isZero();
     }
