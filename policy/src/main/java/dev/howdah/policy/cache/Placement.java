@@ -198,8 +198,7 @@ final class Placement {
    * can put two blocks of one loop far apart.
    */
   private boolean keepsUpWith(Copy riser, TierView tier, long nowMillis) {
-    Copy worst =
-        tier.usedBytes + riser.chargeBytes > tier.capacityBytes ? worst(tier, nowMillis) : null;
+    Copy worst = tier.lackingBytes(riser.chargeBytes) > 0 ? worst(tier, nowMillis) : null;
     return worst != null
         && blocks.lastSecond(worst.slot()) >= riser.countingSinceSecond
         && PROMOTION_MARGIN * worst.affinity >= riser.affinity;

@@ -73,6 +73,11 @@ public final class TierView {
     return !paused && capacityBytes > 0;
   }
 
+  /** What must leave before this many more bytes fit; not positive if they fit already. */
+  long lackingBytes(long moreBytes) {
+    return usedBytes + moreBytes - capacityBytes;
+  }
+
   public int copyCount() {
     return held.size() + byTenant.stream().mapToInt(order -> order.members().size()).sum();
   }

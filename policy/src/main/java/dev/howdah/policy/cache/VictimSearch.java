@@ -38,7 +38,7 @@ final class VictimSearch {
     if (bytes > tier.capacityBytes) {
       return TOO_LARGE;
     }
-    long lackingBytes = tier.usedBytes + bytes - tier.capacityBytes;
+    long lackingBytes = tier.lackingBytes(bytes);
     if (lackingBytes <= 0) {
       return FITS;
     }
