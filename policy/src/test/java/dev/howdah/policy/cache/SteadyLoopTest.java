@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -24,12 +25,16 @@ final class SteadyLoopTest implements TierView.Orders {
   private int writes;
   private double affinity = 0.25;
 
+  @BeforeEach
+  void addTheSlowerTier() {
+    planner.addTierBelow(node, 25 * BLOCK_BYTES);
+  }
+
   /** Its blocks change class one after another, each time that their count of reads doubles. */
   @ParameterizedTest
   @CsvSource({"0, 3", "1, 3", "2, 7", "3, 7"})
   void writesStayAwayOnceTheyHaveDied(int seed, int earlierPasses) {
     Random random = new Random(seed);
-    planner.addTierBelow(node, 25 * BLOCK_BYTES);
     loopAndDelete(0, 5, 2 + 10 * earlierPasses, 500, random);
     nowMillis += 2000;
     loopAndDelete(100, 28, 3 + earlierPasses, 7000, random);
@@ -50,7 +55,6 @@ final class SteadyLoopTest implements TierView.Orders {
   @CsvSource({"0, 0", "1, 3000", "2, 6000", "3, 7000", "4, 20000", "5, 60000", "6, 600000"})
   void blocksThatAreReadAlikeNeverSwapTiers(int seed, long pauseMillis) {
     Random random = new Random(seed);
-    planner.addTierBelow(node, 25 * BLOCK_BYTES);
     loopAndDelete(0, 5, 72, 500, random);
     pass(100, 28, random);
     writes = 0;
@@ -61,9 +65,7 @@ final class SteadyLoopTest implements TierView.Orders {
   @Test
   void blockThatIsReadFarMoreOftenMovesUp() {
     Random random = new Random(0);
-    planner.addTierBelow(node, 25 * BLOCK_BYTES);
-    pass(0, 28, random);
-    assertThat(tierOf(27)).isNotSameAs(node);
+    fillUntilBlock27IsBelow(random);
     for (int round = 0; round < 5; round++) {
       pass(0, 28, random);
       for (int read = 0; read < 10; read++) {
@@ -77,9 +79,7 @@ final class SteadyLoopTest implements TierView.Orders {
   @Test
   void blockWhoseReadersGainFarMoreMovesUp() {
     Random random = new Random(0);
-    planner.addTierBelow(node, 25 * BLOCK_BYTES);
-    pass(0, 28, random);
-    assertThat(tierOf(27)).isNotSameAs(node);
+    fillUntilBlock27IsBelow(random);
     for (int round = 0; round < 12; round++) {
       nowMillis += 30_000;
       affinity = 0.05;
@@ -88,6 +88,11 @@ final class SteadyLoopTest implements TierView.Orders {
       pass(27, 1, random);
     }
     assertThat(tierOf(27)).isSameAs(node);
+  }
+
+  private void fillUntilBlock27IsBelow(Random random) {
+    pass(0, 28, random);
+    assertThat(tierOf(27)).isNotSameAs(node);
   }
 
   private TierView tierOf(int block) {
