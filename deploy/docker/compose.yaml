@@ -17,8 +17,6 @@ x-node: &node
 
 x-worker: &worker
   <<: *node
-  # The DRAM tier is in /dev/shm, which by default holds only 64 MB.
-  shm_size: 320m
   command: [bash, -c, "yarn nodemanager & hdfs datanode & wait -n"]
   depends_on: [namenode, resourcemanager]
 

@@ -16,17 +16,7 @@
     <description>The stock dataset, with Howdah's tiers in front of it.</description>
   </property>
 
-  <property>
-    <name>howdah.tier.dram.capacity</name>
-    <value>16g</value>
-    <description>The most that a DataNode caches. Leave this much out of what YARN may use.</description>
-  </property>
-
-  <property>
-    <name>howdah.tier.dram.dirs</name>
-    <value>/dev/shm/howdah</value>
-    <description>A folder on tmpfs that the DataNode's user may write.</description>
-  </property>
+  <!-- Those two are enough: a DataNode caches in the memory that jobs leave idle. -->
 
   <!-- A larger tier below DRAM. The keys of howdah.tier.pmem are the same.
   <property>

@@ -7,5 +7,4 @@
   <!-- Howdah -->
   <property><name>dfs.namenode.plugins</name><value>dev.howdah.namenode.HowdahNameNodePlugin</value></property>
   <property><name>dfs.datanode.fsdataset.factory</name><value>dev.howdah.agent.HowdahDatasetFactory</value></property>
-  <property><name>howdah.tier.dram.capacity</name><value>256m</value></property>
 </configuration>

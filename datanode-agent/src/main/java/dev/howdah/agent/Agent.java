@@ -14,6 +14,7 @@ import dev.howdah.agent.fill.FillThrottle;
 import dev.howdah.agent.lending.BorrowingService;
 import dev.howdah.agent.lending.LendingService;
 import dev.howdah.agent.memory.ElasticDram;
+import dev.howdah.agent.memory.ResidentKeeper;
 import dev.howdah.agent.metrics.AgentMetrics;
 import dev.howdah.agent.read.CopyStreams;
 import dev.howdah.agent.read.ReadPath;
@@ -26,6 +27,7 @@ import dev.howdah.agent.replica.DiskSampler;
 import dev.howdah.agent.replica.LocalReplicas;
 import dev.howdah.agent.replica.VolumeLoad;
 import dev.howdah.agent.report.CoordinatorClient;
+import dev.howdah.agent.report.NetworkMonitor;
 import dev.howdah.agent.report.Reporter;
 import dev.howdah.agent.scan.ReplicaVerifier;
 import dev.howdah.agent.tier.AsyncDeleter;
@@ -36,6 +38,7 @@ import dev.howdah.agent.tier.TierFactory;
 import dev.howdah.agent.tier.device.Device;
 import dev.howdah.agent.tier.device.Devices;
 import dev.howdah.base.config.CoordinatorAddresses;
+import dev.howdah.base.config.DramSettings;
 import dev.howdah.base.config.SiteKeys;
 import dev.howdah.base.host.LinuxHost;
 import dev.howdah.base.install.InstallFacts;
@@ -50,6 +53,7 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -69,7 +73,7 @@ import org.apache.hadoop.conf.Configuration;
  */
 final class Agent implements DatasetListener {
   private static final Duration TICK = Duration.ofMillis(25);
-  private static final Duration MEMORY_LOOK = Duration.ofMillis(100);
+
   private static final Duration PROBE = Duration.ofSeconds(2);
   private static final Duration SWEEP = Duration.ofMinutes(1);
   private static final Duration CLOSE_WAIT = Duration.ofSeconds(5);
@@ -106,6 +110,8 @@ final class Agent implements DatasetListener {
   private final ReadWatchdog watchdog = new ReadWatchdog(faults);
   private final SeekingVolumes volumes;
   private final VolumeMonitor volumeMonitor;
+  private final ResidentKeeper keeper;
+  private final NetworkMonitor network;
   private final ReadPath reads;
   private final CoordinatorClient client;
   private final Optional<BorrowingService> borrowing;
@@ -133,7 +139,7 @@ final class Agent implements DatasetListener {
                     install.howdahVersion(), install.hadoopVersion(), install.siteProblems()))
             .build();
     Agent agent = new Agent(site, hello, replicas, injector, linux);
-    agent.begin();
+    agent.begin(host);
     return agent;
   }
 
@@ -190,6 +196,8 @@ final class Agent implements DatasetListener {
     volumeMonitor =
         new VolumeMonitor(SiteKeys.VOLUMES_SEEK.in(keys), replicas, volumes, LinuxHost.local());
     ReadAhead readAhead = new ReadAhead(replicas, volumes, metrics);
+    keeper = new ResidentKeeper(pools, linux, meters, clock, faults);
+    network = new NetworkMonitor(SiteKeys.NETWORK_RATE.in(keys), linux, clock);
     copies = new CopyStreams(replicas, clock, faults);
     reads =
         new ReadPath(
@@ -220,25 +228,34 @@ final class Agent implements DatasetListener {
             pools,
             new CommandProcessor(pools, tiers, scheduler, evictor),
             readAhead,
-            pool -> new Reporter(pool, tiers, readAhead.of(pool.id()), Reporter.COPIES_PER_PAGE),
+            pool ->
+                new Reporter(
+                    pool,
+                    tiers,
+                    readAhead.of(pool.id()),
+                    network::status,
+                    Reporter.COPIES_PER_PAGE),
             this::meet,
             metrics,
             clock);
   }
 
-  /** An elastic tier follows the cgroup's limit by itself. */
   private long maxDramBytes() {
+    DramSettings dram = DramSettings.in(site.get());
     try {
-      return SiteKeys.DRAM_ELASTIC.in(site.get())
-          ? Long.MAX_VALUE
-          : linux.maxFixedDramBytes(Runtime.getRuntime().maxMemory());
+      if (dram.isAutomatic()) {
+        return Files.exists(linux.proc("meminfo")) ? linux.memory().totalBytes() : 0;
+      }
+      return dram.takesFixedMemory()
+          ? linux.maxFixedDramBytes(Runtime.getRuntime().maxMemory())
+          : Long.MAX_VALUE;
     } catch (IOException e) {
-      faults.report("memory", "the DataNode's cgroup", e);
-      return Long.MAX_VALUE;
+      faults.report("memory", "the DataNode's limits", e);
+      return dram.isAutomatic() ? 0 : Long.MAX_VALUE;
     }
   }
 
-  private void begin() {
+  private void begin(String host) {
     workers.once(upkeepThread, "recovery", this::probe);
     // Not sooner, since the copies from before would pass for other processes' memory.
     workers.once(upkeepThread, "memory", this::followMemory);
@@ -251,6 +268,9 @@ final class Agent implements DatasetListener {
     workers.every(TICK, linkThread, "report", client::tick);
     workers.every(SWEEP, lookupThread, "dial", this::dial);
     workers.every(VolumeMonitor.PERIOD, volumesThread, "volumes", volumeMonitor::look);
+    workers.once(volumesThread, "network", () -> network.find(host));
+    workers.every(SWEEP, lookupThread, "network", () -> network.find(host));
+    workers.every(NetworkMonitor.PERIOD, volumesThread, "network", network::look);
     lending.ifPresent(own -> workers.every(TICK, lendThread, "lending", own.lender::tick));
     borrowing.ifPresent(
         own -> {
@@ -270,11 +290,15 @@ final class Agent implements DatasetListener {
 
   private void followMemory() {
     CacheTier dram = tiers.dram();
-    if (dram.isConfigured() && SiteKeys.DRAM_ELASTIC.in(site.get())) {
+    if (dram.isConfigured() && dram.isReclaimable()) {
+      workers.every(ResidentKeeper.PERIOD, memoryThread, "resident", keeper::look);
+    }
+    if (dram.isConfigured() && DramSettings.in(site.get()).followsMemory()) {
       ElasticDram elastic = new ElasticDram(dram, site.get(), linux, clock);
       Gauge.builder("howdah.agent.memory.spare.bytes", elastic::spareBytes)
           .register(published.registry());
-      workers.every(MEMORY_LOOK, memoryThread, "memory", elastic::look);
+      workers.once(memoryThread, "memory", elastic::look);
+      workers.every(elastic.period(), memoryThread, "memory", elastic::look);
       workers.every(TICK, linkThread, "shed", evictor::fitDram);
     }
   }
@@ -339,6 +363,7 @@ final class Agent implements DatasetListener {
     pools.all().forEach(BlockPoolCache::detach);
     verifier.close();
     volumes.close();
+    keeper.close();
     workers.once(linkThread, "close", client::close);
     workers.once(upkeepThread, "close", () -> tiers.all().forEach(CacheTier::saveBudget));
     workers.once(upkeepThread, "close", () -> scanner.saveRanks(/* everywhere= */ true));

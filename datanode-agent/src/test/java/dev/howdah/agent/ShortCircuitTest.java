@@ -53,7 +53,7 @@ class ShortCircuitTest {
     coordinator = new ScriptedCoordinator();
     Configuration site = Cluster.site(coordinator.port(), List.of(base.resolve("dram")));
     POSIX.setCacheManipulator(new POSIX.CacheManipulator());
-    site.set("howdah.tier.dram.kind", "auto");
+    site.set("howdah.tier.dram.kind", "locked");
     site.set("howdah.tier.dram.capacity", "4m"); // Within the usual ulimit -l.
     site.set("howdah.tier.ssd.capacity", "8m");
     site.set("howdah.tier.ssd.dirs", base.resolve("ssd").toString());

@@ -27,6 +27,7 @@ import dev.howdah.proto.Hello;
 import dev.howdah.proto.Introduction;
 import dev.howdah.proto.Loss.Reason;
 import dev.howdah.proto.Mode;
+import dev.howdah.proto.NetworkStatus;
 import dev.howdah.proto.Tier;
 import java.io.IOException;
 import java.time.Duration;
@@ -96,7 +97,13 @@ public final class DrivenAgent {
             new Faults(cache.meters));
     readAhead = new ReadAhead(replicas, volumes, cache.metrics);
     changeVolumes(2);
-    reporter = new Reporter(pool, cache.tiers, readAhead.of(World.POOL), 1 + world.below(8));
+    reporter =
+        new Reporter(
+            pool,
+            cache.tiers,
+            readAhead.of(World.POOL),
+            NetworkStatus::getDefaultInstance,
+            1 + world.below(8));
     Hello hello = Hello.newBuilder().setDatanodeUuid(name).setHost(name).setLendingPort(1).build();
     client =
         new CoordinatorClient(

@@ -5,11 +5,13 @@ import static org.awaitility.Awaitility.await;
 
 import dev.howdah.api.CacheStatus;
 import dev.howdah.sandbox.EmbeddedZooKeeper;
+import dev.howdah.sandbox.Relay;
 import dev.howdah.sandbox.RestClient;
 import dev.howdah.sandbox.WorkerNames;
 import dev.howdah.sandbox.hadoop.HdfsDaemons;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Files;
@@ -78,7 +80,7 @@ final class FederatedCluster implements AutoCloseable {
     WorkerNames.install();
     int zooKeeperPort = Ports.unused();
     zooKeeper = new EmbeddedZooKeeper(folder.resolve("zookeeper"), zooKeeperPort);
-    zooKeeperRelay = new Relay(zooKeeperPort);
+    zooKeeperRelay = new Relay(InetAddress.getLoopbackAddress(), zooKeeperPort);
     site.addResource("dev/howdah/sandbox/core-site.xml");
     site.addResource("dev/howdah/sandbox/hdfs-site.xml");
     Properties keys = new Properties();

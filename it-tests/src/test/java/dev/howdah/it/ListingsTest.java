@@ -110,6 +110,41 @@ class ListingsTest {
   }
 
   @Test
+  void plannersCallsForSplitsAreNarrowedAndNoReadersCallIs() throws IOException {
+    reportAnIdleCluster();
+    long block = NumberedFile.BLOCK_BYTES;
+    callAs(SPARK + "1");
+    assertThat(hostsOfRange(block + 100, 1000)).as("as a pread may ask").containsExactly(3);
+    assertThat(hostsOfRange(0, block)).as("as an open may ask").containsExactly(3);
+    // As Iceberg asks for a Parquet file's row groups.
+    await()
+        .atMost(Readers.TIMEOUT)
+        .untilAsserted(
+            () -> {
+              assertThat(hostsOfRange(4, block - 4)).containsExactly(1);
+              assertThat(hostsOfRange(block + 100, 1000)).containsExactly(1);
+            });
+    assertThat(hostsOfRange(0, 100 * block)).containsExactly(3, 3, 3);
+    assertThat(hostsOfRange(4, 100 * block + 1)).as("as with an expired token").containsOnly(3);
+    assertThat(hostsOfRange(4, 2 * block)).as("the same with a small prefetch").containsOnly(3);
+    callAs("SPARK_TASK_application_1700000000000_0001_JId_0");
+    assertThat(hostsOfRange(4, block - 4)).containsExactly(3);
+    callAs("");
+    assertThat(hostsOfRange(4, block - 4)).containsExactly(3);
+  }
+
+  private static List<Integer> hostsOfRange(long offset, long bytes) throws IOException {
+    return cluster
+        .fileSystem()
+        .getClient()
+        .getLocatedBlocks(file.name(), offset, bytes)
+        .getLocatedBlocks()
+        .stream()
+        .map(block -> block.getLocations().length)
+        .toList();
+  }
+
+  @Test
   void policyChoosesByUserAndPath() throws IOException {
     cluster.rest().putPolicy("steering: {listings: [{user: '" + USER + "', path: /warehouse}]}");
     assertThat(listAs("")).containsOnly(1);
@@ -174,7 +209,7 @@ class ListingsTest {
       while (clients.size() < 20) {
         clients.add((DistributedFileSystem) FileSystem.newInstance(router.uri(), site, USER));
       }
-      for (int open = 0; open < clients.size(); open++) {
+      for (int open = 0; open < file.blocks() * clients.size(); open++) {
         assertThat(firstBlock(clients.get(0)).getCachedLocations()).hasSize(1);
       }
       await()

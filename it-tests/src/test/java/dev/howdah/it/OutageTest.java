@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.howdah.base.config.CoordinatorAddresses;
 import dev.howdah.sandbox.ClusterOptions;
 import dev.howdah.sandbox.EmbeddedCluster;
+import dev.howdah.sandbox.Relay;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -42,7 +43,10 @@ class OutageTest {
     cluster.rest().putPolicy("maxCopies: 1"); // The tests count one copy for each block.
     files = cluster.fileSystem();
     readers = new Readers(cluster);
-    relay = new Relay(CoordinatorAddresses.all(cluster.configuration()).get(0).getPort());
+    relay =
+        new Relay(
+            InetAddress.getLoopbackAddress(),
+            CoordinatorAddresses.all(cluster.configuration()).get(0).getPort());
     for (int worker = 0; worker < WORKERS; worker++) {
       cluster.restartDataNode(worker, Map.of("howdah.coordinator.port", "" + relay.port()));
     }
@@ -139,8 +143,7 @@ class OutageTest {
 
   private static List<Path> copies() throws IOException {
     try (Stream<Path> all = Files.walk(cluster.tierFolders().get(0).getParent().getParent())) {
-      return all.filter(path -> path.toFile().isFile() && path.toFile().length() > 100_000)
-          .toList();
+      return all.filter(path -> path.toString().endsWith(".copy")).toList();
     }
   }
 }

@@ -181,8 +181,7 @@ class SteeringTest {
         .untilAsserted(
             () -> {
               try (Stream<Path> all = Files.walk(cluster.tierFolders().get(worker))) {
-                assertThat(all.filter(path -> path.toFile().length() >= NumberedFile.BLOCK_BYTES))
-                    .isEmpty();
+                assertThat(all.filter(path -> path.toString().endsWith(".copy"))).isEmpty();
               }
             });
   }

@@ -14,6 +14,7 @@ import dev.howdah.namenode.hadoop.NameNodeFacts;
 import dev.howdah.namenode.hadoop.Namespace;
 import dev.howdah.namenode.hadoop.OtherNameNodes;
 import dev.howdah.namenode.hadoop.RegisteredDataNodes;
+import dev.howdah.namenode.hadoop.WebHdfsRedirects;
 import dev.howdah.namenode.locations.BlockLocationEventQueue;
 import dev.howdah.namenode.locations.CachedBlocksMap;
 import dev.howdah.namenode.rest.Api;
@@ -76,6 +77,7 @@ final class NameNodeServices implements AutoCloseable {
               coordinator.tell(state -> state.setPolicy(policy));
             });
     interceptor.install();
+    new WebHdfsRedirects(host, interceptor, faults).install();
     NameNodeGauges.register(metrics.registry(), host, keeper, interceptor);
     TopFiles topFiles = new TopFiles(new Namespace(host)::pathsOf);
     Api.serve(

@@ -10,11 +10,13 @@ import dev.howdah.sandbox.hadoop.YarnDaemons;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -45,6 +47,7 @@ public final class EmbeddedCluster implements Closeable {
   private final EmbeddedZooKeeper zooKeeper;
   private final HdfsDaemons hdfs = new HdfsDaemons();
   private final YarnDaemons yarn = new YarnDaemons();
+  private final Map<Integer, Relay> relays = new HashMap<>();
   private @Nullable DistributedFileSystem fileSystem;
 
   private EmbeddedCluster(Path folder, ClusterOptions options) throws IOException {
@@ -97,6 +100,12 @@ public final class EmbeddedCluster implements Closeable {
       }
     }
     for (int worker = 0; worker < options.workers(); worker++) {
+      if (coordinated && WorkerSocketFactory.isUsedIn(site)) {
+        // An agent must dial from its DataNode's address, and uses no factory of Hadoop's.
+        InetAddress own =
+            InetAddress.getByName(WorkerSocketFactory.addressOf(WorkerNames.of(worker)));
+        relays.put(worker, new Relay(own, layout.port(Port.COORDINATOR)));
+      }
       hdfs.startDataNode(worker, workerSite(worker));
     }
     awaitHdfs();
@@ -261,6 +270,7 @@ public final class EmbeddedCluster implements Closeable {
     IOUtils.closeStream(fileSystem);
     fileSystem = null;
     IOUtils.closeStream(hdfs);
+    relays.values().forEach(IOUtils::closeStream);
     zooKeeper.stop();
   }
 
@@ -278,6 +288,15 @@ public final class EmbeddedCluster implements Closeable {
   private Configuration workerSite(int worker) {
     Configuration own = configuration();
     own.set(SiteFiles.WORKER_KEY, WorkerNames.of(worker));
+    if (WorkerSocketFactory.isUsedIn(site)) {
+      String anyPort = WorkerSocketFactory.addressOf(WorkerNames.of(worker)) + ":0";
+      own.set("dfs.datanode.address", anyPort);
+      own.set("dfs.datanode.ipc.address", anyPort);
+    }
+    Relay relay = relays.get(worker);
+    if (relay != null) {
+      own.setInt(SiteKeys.COORDINATOR_PORT.key(), relay.port());
+    }
     return own;
   }
 }

@@ -142,13 +142,15 @@ public final class SiteFiles {
     if (options.site().containsKey("howdah.lending.capacity")) {
       keys.put("howdah.lending.port", "0"); // The workers share one address.
     }
-    // The model cannot see locked pages, and a real page cache is as fast as any folder.
-    keys.put("howdah.tier.dram.kind", "copied");
     boolean modelled =
         options
             .site()
             .getOrDefault("dfs.datanode.plugins", "")
             .contains(ModelledDisks.class.getName());
+    if (modelled) {
+      keys.put("howdah.tier.dram.kind", "copied"); // The model cannot see which pages are kept.
+    }
+    // A real page cache is as fast as any folder.
     keys.put("howdah.tier.speed-check", modelled ? "on" : "off");
     // The workers share one disk, whatever it is.
     keys.put("howdah.volumes.seek", "never");

@@ -93,7 +93,9 @@ final class PendingTasks {
   private void surveyIfDue(Scheduling policy, Candidate node) {
     offersSinceSurvey++;
     if (calledSinceSurvey && offersSinceSurvey * HOSTS_FOR_AN_OFFER >= surveyedHosts) {
-      Map<String, Integer> byHost = steered ? node.asks().byHost() : hinted.byHost();
+      // A hit across the network is nearly as good, and on a busy cluster a wait seldom ends well.
+      Map<String, Integer> byHost =
+          node.asks().isClusterBusy() ? Map.of() : steered ? node.asks().byHost() : hinted.byHost();
       awaited.survey(byHost, node.asks()::roomOn, node.clusterNodes(), policy.maxAllocations());
       surveyedHosts = steered ? node.asks().names() : hinted.hosts();
       offersSinceSurvey = 0;

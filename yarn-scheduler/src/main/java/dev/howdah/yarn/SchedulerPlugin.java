@@ -144,7 +144,7 @@ final class SchedulerPlugin implements AutoCloseable {
         Duration.ZERO,
         SURVEY_PERIOD,
         "load",
-        () -> links.report(installation.surveyNodes()));
+        () -> links.report(installation.surveyNodes(SteeredCallers::placesByListing)));
     List<InetSocketAddress> coordinators = CoordinatorAddresses.all(installation.site());
     if (coordinators.isEmpty()) {
       LOG.warn(

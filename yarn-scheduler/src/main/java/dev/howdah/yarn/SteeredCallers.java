@@ -64,7 +64,7 @@ final class SteeredCallers {
     return untilMillisByApplication.size() + untilMillisByUser.size();
   }
 
-  private static boolean placesByListing(String type) {
+  static boolean placesByListing(String type) {
     String name = type.toUpperCase(Locale.ROOT);
     return name.contains("SPARK") || name.contains("TEZ");
   }

@@ -119,6 +119,30 @@ class WaitingTest {
   }
 
   @Test
+  void busyClusterAwaitsNoHostAndReportsWhereASessionHasContainers() throws Exception {
+    start(Mode.SYNCHRONOUS, 8);
+    cluster.apply(automatic());
+    MockAM session = cluster.application("HIVE-1", "TEZ", "default");
+    MockAM other = cluster.application();
+    fill(session, 2);
+    fill(other, 3);
+    call(other, ask("*", 7), ask(RACK, 7), ask(B, 7));
+    assertThat(cluster.grants(other, nodes.get(1), 1)).containsExactly(7);
+    call(other, ask("*", 2), ask(RACK, 2), ask(A, 2));
+    assertThat(cluster.grants(other, nodes.get(0), 1)).containsExactly(2);
+
+    MockAM job = cluster.application();
+    askOnBoth(job, 1, cached(A, 1), share(1000));
+    assertThat(cluster.grants(job, nodes.get(1), 1)).containsExactly(1);
+    Load.Builder expected = Load.newBuilder().setBusy(true);
+    expected
+        .addHeldBuilder()
+        .setApplicationId(session.getApplicationAttemptId().getApplicationId().toString())
+        .addHosts(HOSTS.get(2));
+    awaitLoad(expected);
+  }
+
+  @Test
   void loadIsThatOfTheDefaultPartitionAlone() throws Exception {
     start(Mode.SYNCHRONOUS, 8);
     var labels = cluster.rm.getRMContext().getNodeLabelManager();

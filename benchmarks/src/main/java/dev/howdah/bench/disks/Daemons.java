@@ -1,13 +1,17 @@
 package dev.howdah.bench.disks;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.Splitter;
 import dev.howdah.sandbox.DaemonJava;
 import dev.howdah.sandbox.Folders;
 import dev.howdah.sandbox.RestClient;
 import dev.howdah.sandbox.Waiting;
+import dev.howdah.sandbox.WorkerSocketFactory;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.net.URI;
@@ -17,6 +21,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
@@ -33,6 +38,8 @@ import org.apache.hadoop.hdfs.HdfsConfiguration;
 final class Daemons implements Closeable {
   private static final int RPC_PORT = 8020;
   private static final int HTTP_PORT = 9870;
+  private static final Pattern RESIDENT_CPU =
+      Pattern.compile("\"AgentResidentCpuMillis\" : (\\d+)");
 
   /** Each agent takes the machine's memory for its own, so its share of it is divided. */
   private static final String POLICY =
@@ -44,8 +51,8 @@ final class Daemons implements Closeable {
   private final Path home;
   private final Process process;
 
-  /** Takes the capacity of all workers' tiers together, which stock Hadoop ignores. */
-  Daemons(Rig rig, Path home, boolean howdah, int tierMebibytes) throws IOException {
+  /** Takes the keys of each agent, which stock Hadoop ignores. */
+  Daemons(Rig rig, Path home, boolean howdah, Map<String, String> agentKeys) throws IOException {
     this.rig = rig;
     this.home = home;
     Path ready = home.resolve("ready");
@@ -66,7 +73,7 @@ final class Daemons implements Closeable {
             ready.toString(),
             write("namenode", site("127.0.0.1", howdah))));
     for (int worker = 0; worker < Rig.WORKERS; worker++) {
-      command.add(write("worker" + worker, workerSite(worker, howdah, tierMebibytes)));
+      command.add(write("worker" + worker, workerSite(worker, howdah, agentKeys)));
     }
     ProcessBuilder builder =
         new ProcessBuilder(command)
@@ -94,12 +101,27 @@ final class Daemons implements Closeable {
     return rest;
   }
 
+  /** Of all agents, which share a JVM and so its page of metrics. */
+  double residentCpuSeconds() throws IOException {
+    URI page = URI.create("http://127.0.0.1:" + HTTP_PORT + "/jmx?qry=Hadoop:name=Howdah*,*");
+    try (InputStream in = page.toURL().openStream()) {
+      return RESIDENT_CPU
+          .matcher(new String(in.readAllBytes(), UTF_8))
+          .results()
+          .mapToDouble(millis -> Double.parseDouble(millis.group(1)) / 1000)
+          .sum();
+    }
+  }
+
   /** The stock client of a user on a worker. Any thread may call. */
   synchronized FileSystem client(String user, int worker) throws IOException, InterruptedException {
     String key = user + "@" + worker;
     FileSystem client = clients.get(key);
     if (client == null) {
-      Configuration site = new HdfsConfiguration();
+      Configuration site = WorkerSocketFactory.onWorker(new HdfsConfiguration(), worker);
+      // Only for blocks, so that a limit on the network can tell a worker's own readers.
+      site.set(
+          "hadoop.rpc.socket.factory.class.ClientProtocol", WorkerSocketFactory.class.getName());
       site.setInt("dfs.blocksize", Rig.BLOCK_BYTES);
       site.set("dfs.client.context", key + process.pid());
       site.setInt("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", 20);
@@ -143,7 +165,7 @@ final class Daemons implements Closeable {
     return site;
   }
 
-  private Configuration workerSite(int worker, boolean howdah, int tierMebibytes) {
+  private Configuration workerSite(int worker, boolean howdah, Map<String, String> agentKeys) {
     String address = Rig.addressOf(worker);
     Configuration site = site(address, howdah);
     site.set("dfs.datanode.hostname", address);
@@ -156,7 +178,7 @@ final class Daemons implements Closeable {
             .mapToObj(disk -> rig.volume(worker * Rig.DISKS_PER_WORKER + disk) + "/data")
             .collect(Collectors.joining(",")));
     if (howdah) {
-      site.set("howdah.tier.dram.capacity", tierMebibytes / Rig.WORKERS + "m");
+      agentKeys.forEach(site::set);
       site.set("howdah.tier.dram.dirs", rig.tiers().resolve("dram").resolve(address).toString());
     }
     return site;

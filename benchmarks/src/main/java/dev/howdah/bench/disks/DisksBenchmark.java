@@ -33,12 +33,13 @@ public final class DisksBenchmark implements Benchmark {
     try (Rig rig = new Rig(session.newFolder())) {
       Contest contest = new Contest(session, rig);
       contest.run(new Workloads(session.quick()));
-      new DisksReport(contest.outcomes, report).write();
+      new DisksReport(contest.outcomes, contest.aftermaths, report).write();
     }
   }
 
   private static final class Contest {
     final Map<String, Outcome> outcomes = new LinkedHashMap<>();
+    final Map<String, Aftermath> aftermaths = new LinkedHashMap<>();
     final String wanted = Objects.requireNonNullElse(System.getenv(TRIALS_VARIABLE), ".*");
     final Session session;
     final Rig rig;
@@ -54,7 +55,7 @@ public final class DisksBenchmark implements Benchmark {
     void run(Workloads all) throws IOException, InterruptedException {
       session.say("Writing the tables");
       rig.setReadahead(TUNED_READAHEAD_KIB);
-      try (Daemons stock = new Daemons(rig, home, false, 0)) {
+      try (Daemons stock = new Daemons(rig, home, false, Map.of())) {
         Tables.write(stock, all.tables());
         if (!session.quick()) {
           RealGrep.writeInputs(stock);
@@ -71,17 +72,20 @@ public final class DisksBenchmark implements Benchmark {
         return;
       }
       for (Workload workload :
-          List.of(all.cold(), all.day(), all.point(), all.grep(), all.pipeline())) {
+          List.of(all.cold(), all.day(), all.point(), all.grep(), all.pipeline(), all.crowd())) {
         takeTurns(workload.name(), workload);
       }
       rig.setReadahead(OLD_READAHEAD_KIB);
       takeTurns("cold128k", all.cold());
       rig.setReadahead(TUNED_READAHEAD_KIB);
-      try (Daemons stock = new Daemons(rig, home, false, 0)) {
+      try (Daemons stock = new Daemons(rig, home, false, Map.of())) {
         Tables.arrangeForLoop(stock);
         runCeilings(stock, List.of(all.loop()));
       }
       takeTurns("loop", all.loop());
+      if ("loop/copied".matches(wanted)) {
+        measure("loop/copied", all.loop(), true, "copied");
+      }
     }
 
     /** Side by side, each with slots of its own, since they share no disk that they read. */
@@ -118,31 +122,53 @@ public final class DisksBenchmark implements Benchmark {
       for (boolean howdah : List.of(howdahFirst, !howdahFirst)) {
         String name = title + (howdah ? "/howdah" : "/stock");
         if (name.matches(wanted)) {
-          keep(name, measure(workload, howdah));
+          measure(name, workload, howdah, "auto");
         }
       }
     }
 
     /** On new daemons, so that Howdah has cached nothing and knows no user. */
-    Outcome measure(Workload workload, boolean howdah) throws IOException, InterruptedException {
-      try (Daemons daemons = new Daemons(rig, home, howdah, workload.tierMebibytes())) {
+    void measure(String name, Workload workload, boolean howdah, String dramKind)
+        throws IOException, InterruptedException {
+      boolean slow = workload.beside() == Workload.Beside.SLOW_NETWORK;
+      Map<String, String> agentKeys =
+          Map.of(
+              "howdah.tier.dram.capacity",
+              workload.tierMebibytes() / Rig.WORKERS + "m",
+              "howdah.tier.dram.kind",
+              dramKind,
+              // In place of the speed that a real interface tells.
+              "howdah.network.rate",
+              String.valueOf(slow ? Rig.LIMITED_BYTES_PER_SECOND : 0));
+      try (Daemons daemons = new Daemons(rig, home, howdah, agentKeys)) {
         if (workload.beside() == Workload.Beside.REAL_GREP) {
           RealGrep.warmUp(daemons);
         }
         rig.dropPageCache();
-        rig.squeeze();
+        rig.squeeze(Rig.MEMORY_MIB);
         Trial.warmUp(daemons, workload);
         Rig.Work before = rig.work();
         rig.pace(true);
+        if (slow) {
+          rig.limitNetwork(true);
+        }
         Trial.Result result = new Trial(daemons, false).run(workload);
+        if (slow) {
+          rig.limitNetwork(false);
+        }
         rig.pace(false);
         Rig.Work work = rig.work().since(before);
         Tables.deleteOutputs(daemons);
-        if (!howdah) {
-          return new Outcome(result, work, ReadAheadBytes.NONE, 0);
+        if (howdah) {
+          CacheStatus status = daemons.rest().status();
+          keep(name, new Outcome(result, work, status.readAhead(), status.hitBytes()));
+        } else {
+          keep(name, new Outcome(result, work, ReadAheadBytes.NONE, 0));
         }
-        CacheStatus status = daemons.rest().status();
-        return new Outcome(result, work, status.readAhead(), status.hitBytes());
+        if (workload.tierMebibytes() > 0 && !slow && dramKind.equals("auto")) {
+          aftermaths.put(name, Aftermath.of(rig, daemons, howdah, result.seconds()));
+          session.say(name + ": " + aftermaths.get(name));
+        }
       }
     }
 

@@ -24,10 +24,12 @@ final class DisksReport {
   private static final int JOBS_IN_A_DRAW = 4;
 
   private final Map<String, Outcome> outcomes;
+  private final Map<String, Aftermath> aftermaths;
   private final Report report;
   private final Table intervals;
 
-  DisksReport(Map<String, Outcome> outcomes, Report report) {
+  DisksReport(Map<String, Outcome> outcomes, Map<String, Aftermath> aftermaths, Report report) {
+    this.aftermaths = aftermaths;
     this.outcomes = outcomes;
     this.report = report;
     Table trials =
@@ -60,6 +62,8 @@ final class DisksReport {
     ratio("realGrepTimeRatio", "grep", each -> each.besideMillis().mean(), Target.atMost(1));
     times("pipeline", "pipeline", null, Target.atLeast(0.8));
     times("loop", "loop", null, Target.atLeast(0.95));
+    times("crowd", "", Target.atLeast(0), null);
+    resident();
     report.note(
         String.format(
             Locale.ROOT,
@@ -72,6 +76,28 @@ final class DisksReport {
     report.note(
         "Each trial ran once. An interval comes from resampling its jobs, the same ones for every"
             + " contender.");
+  }
+
+  private void resident() {
+    List<Double> stock = secondsOf("loop/stock");
+    List<Double> resident = secondsOf("loop/howdah");
+    List<Double> copied = secondsOf("loop/copied");
+    if (!stock.isEmpty() && !resident.isEmpty() && !copied.isEmpty()) {
+      estimate(
+          "loopResidentShortfall",
+          Target.atMost(0.03),
+          stock.size(),
+          at -> (sum(resident, at) - sum(copied, at)) / sum(stock, at));
+    }
+    for (String workload : List.of("day", "loop")) {
+      Aftermath with = aftermaths.get(workload + "/howdah");
+      Aftermath without = aftermaths.get(workload + "/stock");
+      if (with != null && without != null) {
+        report.figure(workload + "CoresFor16GiB", with.coresFor16Gibibytes(), Target.atMost(0.1));
+        report.figure(workload + "TakingTimeRatio", with.takingSeconds() / without.takingSeconds());
+        report.figure(workload + "LossKnownSeconds", with.lossKnownSeconds(), Target.atMost(10));
+      }
+    }
   }
 
   private void times(

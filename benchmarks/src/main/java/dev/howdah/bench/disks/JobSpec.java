@@ -26,6 +26,8 @@ record JobSpec(
     COLUMNS,
     /** It stops after two blocks. */
     BEGINNING,
+    /** Fifty tasks share them, each reading one whole. */
+    CROWD,
     NOTHING
   }
 

@@ -32,6 +32,9 @@ final class Rig implements Closeable {
   static final int DISK_BYTES_PER_SECOND = 150_000_000 / SCALE;
   static final int SEEK_MICROS = 8_000;
 
+  /** 2.5 Gb/s, which is what a worker's two disks read together. */
+  static final int LIMITED_BYTES_PER_SECOND = 312_500_000 / SCALE;
+
   /** For the page cache and the tiers of all workers together. */
   static final int MEMORY_MIB = 3072;
 
@@ -79,7 +82,7 @@ final class Rig implements Closeable {
     }
     List<String> path = Splitter.on(File.pathSeparator).splitToList(System.getenv("PATH"));
     List<String> missing = new ArrayList<>();
-    Stream.of("gcc", "ip", "losetup", "mkfs.ext4", "setsid", "unshare")
+    Stream.of("gcc", "ip", "losetup", "mkfs.ext4", "setsid", "tc", "unshare")
         .filter(tool -> path.stream().noneMatch(each -> Files.isExecutable(Path.of(each, tool))))
         .forEach(missing::add);
     if (!Files.exists(Path.of("/usr/include/fuse3/fuse_lowlevel.h"))) {
@@ -125,6 +128,28 @@ final class Rig implements Closeable {
     }
   }
 
+  /** Limits what each DataNode sends to the other workers' clients. */
+  void limitNetwork(boolean limited) throws IOException, InterruptedException {
+    List<String> lines = new ArrayList<>();
+    lines.add("qdisc " + (limited ? "add dev lo root handle 1: htb" : "del dev lo root"));
+    for (int worker = 1; limited && worker <= WORKERS; worker++) {
+      String from = "protocol ip u32 match ip src " + addressOf(worker - 1);
+      lines.add(
+          "class add dev lo parent 1: classid 1:%d htb rate %dbps burst 128k quantum 65536"
+              .formatted(worker, LIMITED_BYTES_PER_SECOND));
+      lines.add(
+          "filter add dev lo parent 1: prio 1 %s match ip dst 127.0.1.%d flowid 1:0"
+              .formatted(from, worker));
+      lines.add(
+          "filter add dev lo parent 1: prio 2 %s match ip sport 9866 0xffff flowid 1:%d"
+              .formatted(from, worker));
+    }
+    Path batch = Files.write(folder.resolve("network"), lines);
+    if (start(List.of("tc", "-batch", batch.toString())).waitFor() != 0) {
+      throw new IOException("tc cannot limit the network; the kernel needs sch_htb and cls_u32");
+    }
+  }
+
   void dropPageCache() throws IOException, InterruptedException {
     for (int disk = 0; disk < DISKS; disk++) {
       if (start(List.of("./pages", "drop", volume(disk).toString())).waitFor() != 0) {
@@ -133,14 +158,14 @@ final class Rig implements Closeable {
     }
   }
 
-  /** Holds all of the machine's memory but the workers' part. */
-  void squeeze() throws IOException {
-    memoryHolder.getOutputStream().write((MEMORY_MIB + "\n").getBytes(UTF_8));
+  /** Holds all of the machine's memory but so much. */
+  void squeeze(int mebibytes) throws IOException {
+    memoryHolder.getOutputStream().write((mebibytes + "\n").getBytes(UTF_8));
     memoryHolder.getOutputStream().flush();
     long available = Long.parseLong(lineFrom(memoryHolder, "the page cache cannot be squeezed"));
-    if (available < 0.9 * MEMORY_MIB) {
+    if (available < 0.9 * mebibytes) {
       throw new IOException(
-          "bench disks needs " + MEMORY_MIB + " MiB of free memory, and has " + available);
+          "bench disks needs " + mebibytes + " MiB of free memory, and has " + available);
     }
   }
 

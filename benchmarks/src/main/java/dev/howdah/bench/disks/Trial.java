@@ -12,6 +12,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.IntStream;
 import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileSystem;
@@ -23,6 +24,7 @@ import org.apache.hadoop.fs.RemoteIterator;
 final class Trial {
   private static final Path HOT_FILE = new Path(Workloads.HOT, "part-000");
   private static final int POINT_READS_A_SECOND = 25;
+  private static final int CROWD_TASKS = 50;
 
   /** By then the disks are busy. */
   private static final int GREP_START_SECONDS = 8;
@@ -71,7 +73,7 @@ final class Trial {
           workload.chains().stream().map(chain -> threads.submit(() -> run(chain))).toList();
       List<Double> besideMillis =
           switch (workload.beside()) {
-            case NOTHING -> List.of();
+            case NOTHING, SLOW_NETWORK -> List.of();
             case POINT_READS -> readPointsDuring(chains);
             case REAL_GREP -> {
               sleep(GREP_START_SECONDS);
@@ -122,6 +124,11 @@ final class Trial {
         List<String> hosts = List.of(block.getHosts());
         tasks.add(new BlockTask(daemons, job, file, block.getOffset(), hosts, remoteBytes));
       }
+    }
+    if (job.reading() == Reading.CROWD) {
+      return IntStream.range(0, CROWD_TASKS)
+          .mapToObj(task -> tasks.get(task % tasks.size()))
+          .toList();
     }
     int read =
         job.reading() == Reading.NOTHING

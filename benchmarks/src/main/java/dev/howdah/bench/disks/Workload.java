@@ -13,7 +13,9 @@ record Workload(String name, List<Chain> chains, int tierMebibytes, Beside besid
     NOTHING,
     POINT_READS,
     /** Hadoop's own example, run three times on new data by MapReduce's local runner. */
-    REAL_GREP
+    REAL_GREP,
+    /** Nothing, but each worker's network is limited. */
+    SLOW_NETWORK
   }
 
   /** Jobs that follow one another, with a pause between them. */

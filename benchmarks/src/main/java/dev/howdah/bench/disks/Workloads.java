@@ -41,7 +41,9 @@ final class Workloads {
   /** The share of a disk's rate that stock's streams get, with the tuned readahead. */
   private static final double STOCK_EFFICIENCY = 0.82;
 
-  private static final int TIER_MEBIBYTES = 2 * Rig.MEMORY_MIB / 3;
+  /** The default share, which the four agents of one machine cannot be left to take each. */
+  private static final int TIER_MEBIBYTES = 3 * Rig.MEMORY_MIB / 4;
+
   private static final int ALL_SLOTS = Rig.WORKERS * Slots.PER_WORKER;
 
   /** A program of the published mix W5, with its input scaled to the rig's memory. */
@@ -174,6 +176,16 @@ final class Workloads {
       chains.add(new Chain(0, 0, runs));
     }
     return new Workload("loop", chains, TIER_MEBIBYTES, Beside.NOTHING);
+  }
+
+  /** One small table, which every worker has just read. */
+  Workload crowd() {
+    JobSpec job = scan(2).reading(HOT, Reading.CROWD);
+    return new Workload(
+        "crowd",
+        List.of(new Chain(0, 1.5, Collections.nCopies(8, job))),
+        TIER_MEBIBYTES,
+        Beside.SLOW_NETWORK);
   }
 
   /** Poisson arrivals, over the time in which their bytes keep stock's disks so busy. */

@@ -1,9 +1,9 @@
 package dev.howdah.bench.engines;
 
+import dev.howdah.sandbox.EmbeddedCluster;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import org.apache.hadoop.fs.FileSystem;
 
 /** An engine as its makers ship it, and one job for it. */
 interface Engine {
@@ -21,8 +21,13 @@ interface Engine {
 
   List<Input> inputs();
 
-  /** Writes the same bytes on every cluster. */
-  void writeInputs(FileSystem files) throws IOException;
+  /** Whether its containers' logs name the files that they read. */
+  default boolean logsItsReads() {
+    return true;
+  }
+
+  /** Writes the same rows on every cluster. */
+  void writeInputs(EmbeddedCluster cluster) throws IOException, InterruptedException;
 
   /** Runs the job as one YARN application, which leaves lines of text under the output folder. */
   void run(Path clusterFolder, String output) throws IOException, InterruptedException;

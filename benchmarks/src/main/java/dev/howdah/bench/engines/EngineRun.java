@@ -14,9 +14,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.metrics2.lib.MutableCounterLong;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.client.api.YarnClient;
@@ -27,37 +29,61 @@ import org.apache.hadoop.yarn.exceptions.YarnException;
  *
  * @param cachedHosts of each input file, when the job was submitted
  * @param result the lines of its output, sorted
+ * @param networkBytes those that DataNodes sent to other hosts
  */
 record EngineRun(
     String application,
     Map<String, List<String>> cachedHosts,
     Set<Read> reads,
-    List<String> result) {
+    List<String> result,
+    long networkBytes) {
 
   static EngineRun on(EmbeddedCluster cluster, Engine engine)
       throws IOException, InterruptedException {
-    Map<String, List<String>> cachedHosts = cachedHosts(cluster.fileSystem(), engine);
+    Map<String, List<String>> cachedHosts = cachedHosts(cluster.fileSystem(), engine.inputs());
+    long networkBefore = networkBytesSoFar(cluster);
     String output = "/output/" + UUID.randomUUID();
     engine.run(cluster.folder(), output);
+    long networkBytes = networkBytesSoFar(cluster) - networkBefore;
     String application = latestApplication(cluster);
     Set<Read> reads =
         ContainerLogs.readsOf(application, cluster.folder()).stream()
             .filter(read -> cachedHosts.containsKey(read.file()))
             .collect(Collectors.toSet());
-    if (reads.stream().map(Read::file).distinct().count() < cachedHosts.size()) {
+    if (engine.logsItsReads()
+        && reads.stream().map(Read::file).distinct().count() < cachedHosts.size()) {
       throw new IOException("the logs of " + application + " do not show a read of every input");
     }
-    return new EngineRun(application, cachedHosts, reads, linesUnder(cluster.fileSystem(), output));
+    return new EngineRun(
+        application, cachedHosts, reads, linesUnder(cluster.fileSystem(), output), networkBytes);
   }
 
-  static Map<String, List<String>> cachedHosts(FileSystem files, Engine engine) throws IOException {
+  /** By Hadoop's own metric, whose published value is up to ten seconds old. */
+  static long networkBytesSoFar(EmbeddedCluster cluster) throws IOException {
+    long bytes = 0;
+    try {
+      for (int worker = 0; worker < cluster.hosts().size(); worker++) {
+        Object counter =
+            FieldUtils.readField(cluster.dataNode(worker).getMetrics(), "remoteBytesRead", true);
+        bytes += ((MutableCounterLong) counter).value();
+      }
+    } catch (IllegalAccessException e) {
+      throw new IOException(e);
+    }
+    return bytes;
+  }
+
+  static Map<String, List<String>> cachedHosts(FileSystem files, List<Input> inputs)
+      throws IOException {
     Map<String, List<String>> hosts = new HashMap<>();
-    for (Input input : engine.inputs()) {
+    for (Input input : inputs) {
       for (var listing = files.listLocatedStatus(new Path(input.folder())); listing.hasNext(); ) {
         var file = listing.next();
-        hosts.put(
-            file.getPath().toUri().getPath(),
-            List.of(file.getBlockLocations()[0].getCachedHosts()));
+        if (file.isFile()) {
+          hosts.put(
+              file.getPath().toUri().getPath(),
+              List.of(file.getBlockLocations()[0].getCachedHosts()));
+        }
       }
     }
     return hosts;

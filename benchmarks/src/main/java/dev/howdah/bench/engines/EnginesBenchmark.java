@@ -1,12 +1,15 @@
 package dev.howdah.bench.engines;
 
+import dev.howdah.api.CacheStatus;
 import dev.howdah.bench.Benchmark;
 import dev.howdah.bench.Report;
 import dev.howdah.bench.Session;
 import dev.howdah.bench.engines.Engine.Input;
+import dev.howdah.bench.engines.SparkInstallation.Release;
 import dev.howdah.sandbox.ClusterOptions;
 import dev.howdah.sandbox.EmbeddedCluster;
 import dev.howdah.sandbox.Waiting;
+import dev.howdah.sandbox.WorkerSocketFactory;
 import dev.howdah.sandbox.model.Hardware;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -17,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.protocol.CacheDirectiveInfo;
@@ -25,9 +29,9 @@ import org.apache.hadoop.io.nativeio.NativeIO.POSIX;
 import org.apache.hadoop.util.VersionInfo;
 
 /**
- * Real Spark and Tez jobs on YARN: once on stock Hadoop with their input pinned by directives, and
- * then cold and warm under Howdah's default policy. It fails if any result differs from stock's.
- * The quick form fills the cache with plain reads, in place of the cold run.
+ * Real Spark, Tez and Hive jobs on YARN: once on stock Hadoop with their input pinned by
+ * directives, and then cold and warm under Howdah's default policy. It fails if any result differs
+ * from stock's. The quick form fills the cache with plain reads, in place of the cold run.
  */
 public final class EnginesBenchmark implements Benchmark {
   public static final List<String> JVM_OPTIONS =
@@ -39,6 +43,11 @@ public final class EnginesBenchmark implements Benchmark {
           // YARN's web servers would write warnings among the lines of progress.
           "-Djava.util.logging.config.file=/dev/null",
           "-Djava.library.path=" + ShortCircuit.LIBRARY_FOLDER);
+
+  private record Stock(Map<Engine, EngineRun> runs, WebHdfsRun webHdfs) {}
+
+  /** A regular expression for the engines to run, by the start of their figures' names. */
+  private static final String TRIALS_VARIABLE = "HOWDAH_TRIALS";
 
   private static final Duration FILL_TIMEOUT = Duration.ofSeconds(30);
   private static final String POOL = "engines";
@@ -62,43 +71,31 @@ public final class EnginesBenchmark implements Benchmark {
 
   @Override
   public void run(Session session, Report report) throws IOException, InterruptedException {
-    session.say("Fetching Spark and Tez with Maven, which takes minutes the first time");
+    session.say("Fetching the engines with Maven, which takes minutes the first time");
+    boolean full = !session.quick() && !shortCircuit;
     Scale scale = session.quick() ? Scale.QUICK : Scale.FULL;
     if (shortCircuit) {
       ShortCircuit.install(session.newFolder());
-      scale = Scale.LOCKABLE;
+      scale = Scale.SHORT_CIRCUIT;
     }
-    List<Engine> engines = new ArrayList<>();
-    engines.add(new Spark(Spark.Release.THREE, scale, session.newFolder()));
-    // Spark 4 brings a Hadoop client on which that libhadoop crashes.
-    if (!session.quick() && !shortCircuit) {
-      engines.add(new Spark(Spark.Release.FOUR, scale, session.newFolder()));
-    }
-    engines.add(new Tez(scale, session.newFolder()));
+    SparkInstallation spark =
+        new SparkInstallation(Release.THREE, full, scale, session.newFolder());
+    List<Engine> engines = enginesOf(session, spark, full);
+    ClusterOptions options = optionsFor(scale);
+    Stock stock = runOnStock(session, options, engines, scale);
 
-    ClusterOptions options =
-        ClusterOptions.DEFAULT
-            .withWorkers(scale.workers())
-            .withSiteKey("dfs.blocksize", String.valueOf(scale.blockBytes()))
-            // Only booked. Beside one executor and a master a worker has room, so it is not "full".
-            .withSiteKey("yarn.nodemanager.resource.memory-mb", "32768")
-            .withSiteKey("yarn.scheduler.maximum-allocation-mb", "32768")
-            // Logs stay with their workers. A pending deletion would hold up each one's stop.
-            .withSiteKey("yarn.log-aggregation-enable", "false")
-            .withSiteKey("yarn.nodemanager.log.retain-seconds", "0")
-            .withSiteKey("yarn.nodemanager.delete.debug-delay-sec", "-1");
-    if (shortCircuit) {
-      options = ShortCircuit.turnedOnIn(options);
-    }
-    Map<Engine, EngineRun> stock = runOnStock(session, options, engines);
     Results results = new Results(report, shortCircuit);
-    if (!session.quick() && !shortCircuit) {
-      options = DISKS.applyTo(options).withSiteKey("howdah.volumes.seek", "always");
+    if (!shortCircuit) {
+      options = options.withSiteKey("howdah.volumes.seek", "always");
+    }
+    if (full) {
+      // All inputs fit the model's page cache, so it need not see which pages are kept.
+      options = DISKS.applyTo(options).withSiteKey("howdah.tier.dram.kind", "auto");
       report.note("Howdah's cluster has disks that are " + DISKS.toText() + ".");
     }
     try (EmbeddedCluster cluster = session.startCluster(options)) {
       for (Engine engine : engines) {
-        engine.writeInputs(cluster.fileSystem());
+        engine.writeInputs(cluster);
         HowdahRun cold = null;
         if (session.quick()) {
           readInputs(cluster, engine);
@@ -106,11 +103,21 @@ public final class EnginesBenchmark implements Benchmark {
           session.say("Running " + engine.title() + " cold");
           cold = HowdahRun.on(cluster, engine);
         }
-        Waiting.atMost(FILL_TIMEOUT, () -> isCached(cluster, engine));
+        Waiting.atMost(FILL_TIMEOUT, () -> isCached(cluster, engine.inputs()));
         session.say("Running " + engine.title() + " warm");
-        results.add(
-            engine, Objects.requireNonNull(stock.get(engine)), cold, HowdahRun.on(cluster, engine));
+        EngineRun expected = Objects.requireNonNull(stock.runs().get(engine));
+        results.add(engine, expected, cold, HowdahRun.on(cluster, engine));
+        if (full && engine.figure().equals(Release.THREE.figure())) {
+          session.say("Running " + engine.title() + " on a busy cluster");
+          Engine greedy = new Spark(spark, SparkInstallation.NINE_TENTHS_OF_A_WORKER_MEBIBYTES);
+          results.addBusy(expected, HowdahRun.on(cluster, greedy));
+        }
       }
+      session.say("Reading through WebHDFS");
+      runWebHdfs(cluster, scale, stock.webHdfs(), results);
+      List<Input> all = new ArrayList<>(WebHdfsRun.INPUTS);
+      engines.forEach(engine -> all.addAll(engine.inputs()));
+      results.addCopies(EngineRun.cachedHosts(cluster.fileSystem(), all));
     }
     report.note(
         String.format(
@@ -128,8 +135,73 @@ public final class EnginesBenchmark implements Benchmark {
     }
   }
 
-  private static Map<Engine, EngineRun> runOnStock(
-      Session session, ClusterOptions options, List<Engine> engines)
+  private static List<Engine> enginesOf(Session session, SparkInstallation spark, boolean full)
+      throws IOException, InterruptedException {
+    String wanted = Objects.requireNonNullElse(System.getenv(TRIALS_VARIABLE), ".*");
+    List<Engine> engines = new ArrayList<>();
+    if ("spark".matches(wanted)) {
+      engines.add(new Spark(spark, SparkInstallation.HALF_A_WORKER_MEBIBYTES));
+    }
+    if ("tez".matches(wanted)) {
+      engines.add(new Tez(spark.scale, session.newFolder()));
+    }
+    // Never with short-circuit reads: Spark 4 brings a client on which that libhadoop crashes.
+    if (full && "spark4".matches(wanted)) {
+      engines.add(
+          new Spark(
+              new SparkInstallation(Release.FOUR, false, spark.scale, session.newFolder()),
+              SparkInstallation.HALF_A_WORKER_MEBIBYTES));
+    }
+    Stream.of(SparkTable.iceberg(spark), SparkTable.delta(spark))
+        .filter(table -> full && table.figure().matches(wanted))
+        .forEach(engines::add);
+    if (full && "hive".matches(wanted)) {
+      engines.add(new Hive(spark, session.newFolder()));
+    }
+    return engines;
+  }
+
+  private ClusterOptions optionsFor(Scale scale) {
+    ClusterOptions options =
+        ClusterOptions.DEFAULT
+            .withWorkers(scale.workers())
+            .withSiteKey("dfs.blocksize", String.valueOf(scale.blockBytes()))
+            // Only booked. Beside one executor and a master a worker has room, so it is not "full".
+            .withSiteKey("yarn.nodemanager.resource.memory-mb", "32768")
+            .withSiteKey("yarn.scheduler.maximum-allocation-mb", "32768")
+            // Logs stay with their workers. A pending deletion would hold up each one's stop.
+            .withSiteKey("yarn.log-aggregation-enable", "false")
+            .withSiteKey("yarn.nodemanager.log.retain-seconds", "0")
+            .withSiteKey("yarn.nodemanager.delete.debug-delay-sec", "-1");
+    // A client takes every loopback address for its own host's, and would read any replica's files.
+    return shortCircuit ? ShortCircuit.turnedOnIn(options) : WorkerSocketFactory.applyTo(options);
+  }
+
+  private static void runWebHdfs(
+      EmbeddedCluster cluster, Scale scale, WebHdfsRun stock, Results results) throws IOException {
+    WebHdfsRun.writeInputs(cluster.fileSystem(), scale);
+    long readBefore = cluster.rest().status().readBytes();
+    WebHdfsRun cold = WebHdfsRun.on(cluster, scale);
+    Waiting.atMost(FILL_TIMEOUT, () -> isCached(cluster, WebHdfsRun.INPUTS));
+    CacheStatus before = statusAfter(cluster, readBefore + cold.bytes());
+    WebHdfsRun warm = WebHdfsRun.on(cluster, scale);
+    CacheStatus after = statusAfter(cluster, before.readBytes() + warm.bytes());
+    results.addWebHdfs(
+        stock,
+        cold,
+        warm,
+        (double) (after.hitBytes() - before.hitBytes())
+            / (double) (after.readBytes() - before.readBytes()));
+  }
+
+  private static CacheStatus statusAfter(EmbeddedCluster cluster, long readBytes)
+      throws IOException {
+    Waiting.until("the reads are reported", () -> cluster.rest().status().readBytes() >= readBytes);
+    return cluster.rest().status();
+  }
+
+  private static Stock runOnStock(
+      Session session, ClusterOptions options, List<Engine> engines, Scale scale)
       throws IOException, InterruptedException {
     Map<Engine, EngineRun> runs = new HashMap<>();
     POSIX.CacheManipulator real = POSIX.getCacheManipulator();
@@ -143,7 +215,7 @@ public final class EnginesBenchmark implements Benchmark {
       DistributedFileSystem files = cluster.fileSystem();
       files.addCachePool(new CachePoolInfo(POOL));
       for (Engine engine : engines) {
-        engine.writeInputs(files);
+        engine.writeInputs(cluster);
         for (Input input : engine.inputs()) {
           files.addCacheDirective(
               new CacheDirectiveInfo.Builder()
@@ -151,26 +223,27 @@ public final class EnginesBenchmark implements Benchmark {
                   .setPool(POOL)
                   .build());
         }
-        Waiting.until("the directives are loaded", () -> isCached(cluster, engine));
+        Waiting.until("the directives are loaded", () -> isCached(cluster, engine.inputs()));
         session.say("Running " + engine.title() + " on stock Hadoop");
         runs.put(engine, EngineRun.on(cluster, engine));
       }
+      WebHdfsRun.writeInputs(files, scale);
+      return new Stock(runs, WebHdfsRun.on(cluster, scale));
     } finally {
       POSIX.setCacheManipulator(real);
     }
-    return runs;
   }
 
   private static void readInputs(EmbeddedCluster cluster, Engine engine) throws IOException {
-    for (String file : EngineRun.cachedHosts(cluster.fileSystem(), engine).keySet()) {
+    for (String file : EngineRun.cachedHosts(cluster.fileSystem(), engine.inputs()).keySet()) {
       try (var in = cluster.fileSystem().open(new Path(file))) {
         in.transferTo(OutputStream.nullOutputStream());
       }
     }
   }
 
-  private static boolean isCached(EmbeddedCluster cluster, Engine engine) throws IOException {
-    return EngineRun.cachedHosts(cluster.fileSystem(), engine).values().stream()
+  private static boolean isCached(EmbeddedCluster cluster, List<Input> inputs) throws IOException {
+    return EngineRun.cachedHosts(cluster.fileSystem(), inputs).values().stream()
         .noneMatch(List::isEmpty);
   }
 }

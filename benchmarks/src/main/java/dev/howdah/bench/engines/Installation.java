@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.howdah.sandbox.SiteFiles;
+import dev.howdah.sandbox.WorkerSocketFactory;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.util.ClassUtil;
 
 /** A folder with an engine's jars and settings, in which its programs run. */
 final class Installation {
@@ -49,6 +51,8 @@ final class Installation {
     for (String entry : Files.readString(home.resolve("classpath")).split(File.pathSeparator, -1)) {
       installation.add(Path.of(entry));
     }
+    // For the workers' own addresses.
+    installation.add(Path.of(ClassUtil.findContainingJar(WorkerSocketFactory.class)));
     return installation;
   }
 
@@ -84,6 +88,15 @@ final class Installation {
       }
       return Files.writeString(home.resolve(resource), text);
     }
+  }
+
+  /** Compiles classes, whose sources are resources of this package, into this folder. */
+  void compile(String... classes) throws IOException, InterruptedException {
+    List<String> arguments = new ArrayList<>(List.of("com.sun.tools.javac.Main", "-proc:none"));
+    for (String name : classes) {
+      arguments.add(write(name + ".java", Map.of()).toString());
+    }
+    java("javac", List.of(), arguments, Map.of());
   }
 
   /** Runs a JVM with the engine's jars, behind the given folders on its class path. */

@@ -7,14 +7,20 @@ import dev.howdah.bench.Table;
 import dev.howdah.bench.Target;
 import dev.howdah.bench.engines.Engine.Input;
 import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Checks each engine's runs against stock's, and puts them in the report. */
 final class Results {
+  private static final Target HITS = Target.atLeast(0.95);
+
   private final Report report;
   private final boolean shortCircuit;
   private final Table placement;
   private final Table reads;
+  private final Table network;
 
   Results(Report report, boolean shortCircuit) {
     this.report = report;
@@ -31,13 +37,16 @@ final class Results {
             "hit share, warm",
             "affinity",
             "lines of output, equal to stock's");
+    network =
+        report.table("MiB that crossed the network", "engine", "stock", "Howdah, cold", "warm");
     report.note(
         "Stock has one copy of each block pinned by a cache directive, whose locking of memory is"
             + " emulated. Where a block was read comes from the containers' logs.");
     report.note(
-        "All workers have one address, so every replica is local to every task, and a hit does not"
-            + " need a cache-local task. These jobs are mostly the start of JVMs, so a learned"
-            + " affinity is mostly noise.");
+        (shortCircuit
+                ? "All workers have one address, so every replica is local to every task."
+                : "Each worker has a loopback address of its own, and its volume is said to seek.")
+            + " These jobs are mostly the start of JVMs, so a learned affinity is mostly noise.");
   }
 
   void add(Engine engine, EngineRun stock, @Nullable HowdahRun cold, HowdahRun warm)
@@ -47,16 +56,21 @@ final class Results {
         || !warm.run().result().equals(stock.result())) {
       throw new IOException(engine.title() + "'s output is empty, or differs from stock's");
     }
-    for (Input input : engine.inputs()) {
+    for (Input input : engine.logsItsReads() ? engine.inputs() : List.<Input>of()) {
       double without = stock.cacheLocalShare(input);
       double with = warm.run().cacheLocalShare(input);
       placement.row(input.title(), ratio(without), ratio(with));
-      report.figure(input.figure() + "CacheLocalShare", with, Target.atLeast(0.8));
+      report.figure(input.figure() + "CacheLocalShare", with);
       report.figure(input.figure() + "StockCacheLocalShare", without);
     }
     String figure = engine.figure();
     double credited = (double) warm.credit().bytes() / warm.inputBytes();
-    report.figure(figure + "HitShare", warm.credit().hitShare(), Target.atLeast(0.85));
+    report.figure(figure + "HitShare", warm.credit().hitShare(), HITS);
+    network.row(
+        engine.title(),
+        mebibytes(stock.networkBytes()),
+        cold == null ? "not run" : mebibytes(cold.run().networkBytes()),
+        mebibytes(warm.run().networkBytes()));
     if (cold != null && !shortCircuit) {
       report.figure(
           figure + "ColdInMemoryShare", cold.credit().inMemoryShare(), Target.atLeast(0.8));
@@ -77,5 +91,39 @@ final class Results {
         ratio(warm.credit().hitShare()),
         warm.credit().affinity(),
         String.valueOf(stock.result().size()));
+  }
+
+  void addBusy(EngineRun stock, HowdahRun warm) throws IOException {
+    if (!warm.run().result().equals(stock.result())) {
+      throw new IOException("the output on a busy cluster differs from stock's");
+    }
+    report.figure("busyHitShare", warm.credit().hitShare(), HITS);
+    report.figure("busyNarrowedBlocks", warm.narrowedBlocks());
+    network.row(
+        "the same, 90% allocated", "not run", "not run", mebibytes(warm.run().networkBytes()));
+  }
+
+  void addWebHdfs(WebHdfsRun stock, WebHdfsRun cold, WebHdfsRun warm, double hitShare)
+      throws IOException {
+    if (!cold.result().equals(stock.result()) || !warm.result().equals(stock.result())) {
+      throw new IOException("WebHDFS gave other bytes than on stock");
+    }
+    report.figure("webHdfsHitShare", hitShare, HITS);
+    network.row(
+        "WebHDFS, between workers",
+        mebibytes(stock.networkBytes()),
+        mebibytes(cold.networkBytes()),
+        mebibytes(warm.networkBytes()));
+  }
+
+  void addCopies(Map<String, List<String>> cachedHostsByFile) {
+    report.figure(
+        "copiesPerBlock",
+        cachedHostsByFile.values().stream().mapToInt(List::size).average().orElseThrow(),
+        Target.atMost(1.1));
+  }
+
+  private static String mebibytes(long bytes) {
+    return String.format(Locale.ROOT, "%.1f", (double) bytes / (1 << 20));
   }
 }

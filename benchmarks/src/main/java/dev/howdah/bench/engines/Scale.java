@@ -17,6 +17,5 @@ record Scale(int workers, int files, int blockBytes, String sparkLocalityWait) {
    */
   static final Scale QUICK = new Scale(2, 12, 1 << 20, "10min");
 
-  /** All its inputs together are within the usual {@code ulimit -l} of 8 MiB. */
-  static final Scale LOCKABLE = new Scale(3, 12, 192 << 10, SPARK_DEFAULT_WAIT);
+  static final Scale SHORT_CIRCUIT = new Scale(3, 12, 192 << 10, SPARK_DEFAULT_WAIT);
 }

@@ -43,8 +43,6 @@ final class ShortCircuit {
 
   static ClusterOptions turnedOnIn(ClusterOptions options) {
     return options
-        .withDramBytes(8 << 20)
-        .withSiteKey("howdah.tier.dram.kind", "auto")
         .withSiteKey("dfs.client.read.shortcircuit", "true")
         .withSiteKey("dfs.domain.socket.path", Path.of("socket._PORT").toAbsolutePath().toString());
   }

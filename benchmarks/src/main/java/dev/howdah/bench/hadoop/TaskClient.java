@@ -9,13 +9,15 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hdfs.DFSClient;
 import org.apache.hadoop.hdfs.DFSInputStream;
+import org.apache.hadoop.hdfs.protocol.DatanodeInfo;
 import org.apache.hadoop.hdfs.protocol.DatanodeInfoWithStorage;
 import org.apache.hadoop.hdfs.protocol.LocatedBlock;
 import org.apache.hadoop.hdfs.protocol.LocatedBlocks;
 
 /**
  * The stock HDFS client, for tasks that run on named workers. In one JVM every DataNode has the
- * client's own address, so the NameNode cannot put a task's own replica first. This does.
+ * client's own address, so the NameNode cannot tell a task's own replica. This emulates its order:
+ * the own replica goes first, unless it is uncached and Howdah has a copy elsewhere.
  */
 public final class TaskClient extends DFSClient {
   private record Opening(String host, long offset) {}
@@ -23,17 +25,16 @@ public final class TaskClient extends DFSClient {
   private static final ThreadLocal<Opening> OPENING = new ThreadLocal<>();
 
   private final LocatedBlocks input;
+  private final boolean steered;
 
   /** Makes a client for the tasks that read one file. */
-  public TaskClient(Configuration site, String file) throws IOException {
+  public TaskClient(Configuration site, String file, boolean steered) throws IOException {
     super(FileSystem.getDefaultUri(site), site);
+    this.steered = steered;
     input = super.getLocatedBlocks(file, 0, Long.MAX_VALUE);
   }
 
-  /**
-   * Opens the file at one block. Only a task with no replica of its own asks the NameNode, whose
-   * order then matters.
-   */
+  /** Opens the file at one block. The NameNode is asked only where its order can matter. */
   public DFSInputStream openOn(String host, String file, long offset) throws IOException {
     OPENING.set(new Opening(host, offset));
     try {
@@ -57,6 +58,14 @@ public final class TaskClient extends DFSClient {
         replicas, Comparator.comparing(replica -> !replica.getHostName().equals(opening.host())));
     if (!replicas[0].getHostName().equals(opening.host())) {
       return getLocatedBlocks(file, opening.offset(), 1);
+    }
+    if (steered) {
+      LocatedBlocks latest = getLocatedBlocks(file, opening.offset(), 1);
+      List<String> holders =
+          Arrays.stream(latest.get(0).getCachedLocations()).map(DatanodeInfo::getHostName).toList();
+      if (!holders.isEmpty() && !holders.contains(opening.host())) {
+        return latest;
+      }
     }
     LocatedBlock ownFirst =
         new LocatedBlock(

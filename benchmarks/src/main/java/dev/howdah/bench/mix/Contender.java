@@ -9,20 +9,21 @@ enum Contender {
   STOCK("stock", 0, 24),
   /** What the directives lock is taken from the page cache. */
   DIRECTIVES("directives", 0, 24),
-  HOWDAH("Howdah", 16, 8),
-  LRU("recency alone", 16, 8),
-  ONE_AFFINITY("one affinity", 16, 8),
+  /** The tier has three quarters of the memory, as a resident one has by default. */
+  HOWDAH("Howdah", 18, 6),
+  LRU("recency alone", 18, 6),
+  ONE_AFFINITY("one affinity", 18, 6),
   /** Howdah's scheduler on stock HDFS: what spreading the tasks over the disks gives by itself. */
   SKIP_RULE("skip rule alone", 0, 24),
   CEILING("ceiling", 0, 0),
   UNCACHED("no cache", 0, 0),
   HALF_STOCK("stock", 0, 12),
-  HALF_HOWDAH("Howdah", 8, 4),
+  HALF_HOWDAH("Howdah", 9, 3),
   /** As an operator would divide the memory who knows that the page cache adds little. */
   HALF_LARGE_TIER("larger tier", 11, 1),
   /** With no rules at all. */
-  HALF_LEARNED("learned", 8, 4),
-  HALF_ONE_AFFINITY("one affinity", 8, 4);
+  HALF_LEARNED("learned", 9, 3),
+  HALF_ONE_AFFINITY("one affinity", 9, 3);
 
   final String title;
 

@@ -154,7 +154,7 @@ final class Lane implements Closeable {
       announcer.announce("application_" + number, nameOf(run.reader().program()) + run.round());
     }
     clientSite.set("mapreduce.task.attempt.id", "attempt_" + number + "_m_000000_0");
-    return new TaskClient(clientSite, run.reader().input().file());
+    return new TaskClient(clientSite, run.reader().input().file(), hasHowdah());
   }
 
   /** The affinities that this trial's applications have now. */

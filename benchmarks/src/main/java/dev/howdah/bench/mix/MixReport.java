@@ -56,7 +56,7 @@ final class MixReport {
     report.figure("savedVsLru", meanSaved(HOWDAH, LRU), Target.atLeast(0.06));
     report.figure("savedVsSkipRule", meanSaved(HOWDAH, Contender.SKIP_RULE));
     report.figure("savedVsOneAffinity", meanSaved(HOWDAH, ONE_AFFINITY));
-    report.figure("shareOfAttainable", saved / meanSaved(CEILING, STOCK), Target.atLeast(0.9));
+    report.figure("shareOfAttainable", saved / meanSaved(CEILING, STOCK), Target.atLeast(0.95));
     report.figure(
         "worstSavedVsStock",
         over(plan.mixes(), mix -> saved(mix, HOWDAH, STOCK)).quantile(0),
@@ -70,7 +70,7 @@ final class MixReport {
     double saved = meanSaved(HALF_HOWDAH, HALF_STOCK);
     report.figure("halfSavedVsStock", saved);
     report.figure(
-        "halfShareOfAttainable", saved / meanSaved(CEILING, HALF_STOCK), Target.atLeast(0.65));
+        "halfShareOfAttainable", saved / meanSaved(CEILING, HALF_STOCK), Target.atLeast(0.75));
     report.figure(
         "halfLargeTierShareOfAttainable",
         meanSaved(HALF_LARGE_TIER, HALF_STOCK) / meanSaved(CEILING, HALF_STOCK));

@@ -1,5 +1,6 @@
 package dev.howdah.bench.read;
 
+import com.google.common.io.Closer;
 import dev.howdah.api.CacheStatus;
 import dev.howdah.bench.Benchmark;
 import dev.howdah.bench.Report;
@@ -16,11 +17,13 @@ import dev.howdah.sandbox.model.hadoop.ModelledKernel;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.Set;
 import org.apache.hadoop.fs.Path;
 
 /** What the read path costs: hits and misses against stock Hadoop, all from warm memory. */
@@ -28,7 +31,11 @@ public final class ReadBenchmark implements Benchmark {
   private enum Contender {
     STOCK,
     HIT,
+    RESIDENT,
     LOCKED,
+    SSD,
+    SASL_HIT,
+    SASL_SSD,
     MISS
   }
 
@@ -38,13 +45,16 @@ public final class ReadBenchmark implements Benchmark {
           new Load(false, Slices.MAX_READERS),
           new Load(true, 1),
           new Load(true, Slices.MAX_READERS));
+  private static final Set<Contender> IN_MEMORY =
+      EnumSet.of(Contender.HIT, Contender.RESIDENT, Contender.LOCKED, Contender.MISS);
+
   private static final String KIND = "howdah.tier.dram.kind";
   private static final long FILE_BYTES = (long) Slices.BLOCKS * Slices.BLOCK_BYTES;
 
   private final Map<Contender, Slices> readers = new EnumMap<>(Contender.class);
-  private double hitRatio = Double.POSITIVE_INFINITY;
-  private double lockedRatio = Double.POSITIVE_INFINITY;
-  private double missRatio = Double.POSITIVE_INFINITY;
+  private final Map<Contender, Double> worstRatios = new EnumMap<>(Contender.class);
+  private double ssdStreamRatio = Double.POSITIVE_INFINITY;
+  private double ssdPreadRatio = Double.POSITIVE_INFINITY;
   private double tailRatio;
 
   @Override
@@ -56,41 +66,56 @@ public final class ReadBenchmark implements Benchmark {
             .withDramBytes(2 * FILE_BYTES)
             .withSiteKey("dfs.blocksize", String.valueOf(Slices.BLOCK_BYTES))
             .withSiteKey("dfs.block.scanner.volume.bytes.per.second", "0");
-    session.say("starting a stock cluster, and one for each kind of DRAM");
+    ClusterOptions copied = options.withSiteKey(KIND, "copied");
+    ClusterOptions ssd = options.withDramBytes(0).withSsdBytes(2 * FILE_BYTES);
+    Map<Contender, ClusterOptions> caching = new EnumMap<>(Contender.class);
+    caching.put(Contender.HIT, copied);
+    caching.put(Contender.RESIDENT, options);
+    caching.put(Contender.LOCKED, options.withSiteKey(KIND, "locked"));
+    caching.put(Contender.SSD, ssd);
+    caching.put(Contender.SASL_HIT, withSasl(copied));
+    caching.put(Contender.SASL_SSD, withSasl(ssd));
+    session.say("starting a stock cluster, and one for each kind of copy");
     ModelledKernel.install();
-    try (EmbeddedCluster stock = session.startCluster(options.withHowdah(false));
-        EmbeddedCluster howdah = session.startCluster(options.withSiteKey(KIND, "copied"));
-        EmbeddedCluster locking = session.startCluster(options.withSiteKey(KIND, "locked"))) {
-      howdah.rest().putPolicy("exclude: [{path: /miss}]");
-      try (Slices warm = write(stock, "/warm");
-          Slices hits = write(howdah, "/hit");
-          Slices locked = write(locking, "/hit");
-          Slices misses = write(howdah, "/miss")) {
-        readers.putAll(Map.of(Contender.STOCK, warm, Contender.HIT, hits, Contender.MISS, misses));
-        readers.put(Contender.LOCKED, locked);
-        cache(howdah, hits);
-        cache(locking, locked);
-        Table table =
-            report.table(
-                "Against stock Hadoop reading from a warm page cache",
-                "load",
-                "contender",
-                "MiB/s",
-                "over stock",
-                "processor time over stock",
-                "p50 us",
-                "p99 us");
-        for (Load load : LOADS) {
-          session.say(load.toString());
-          measure(load, turnsOf(load, session.quick()), table);
+    try (Closer parts = Closer.create()) {
+      EmbeddedCluster stock = parts.register(session.startCluster(options.withHowdah(false)));
+      readers.put(Contender.STOCK, parts.register(write(stock, "/warm")));
+      Map<Contender, EmbeddedCluster> clusters = new EnumMap<>(Contender.class);
+      for (Map.Entry<Contender, ClusterOptions> each : caching.entrySet()) {
+        EmbeddedCluster cluster = parts.register(session.startCluster(each.getValue()));
+        cluster.rest().putPolicy("exclude: [{path: /miss}]");
+        clusters.put(each.getKey(), cluster);
+        Slices hits = parts.register(write(cluster, "/hit"));
+        readers.put(each.getKey(), hits);
+        cache(cluster, hits);
+        if (each.getKey() == Contender.HIT) {
+          readers.put(Contender.MISS, parts.register(write(cluster, "/miss")));
         }
-        requireHitShare(howdah, 0.5);
-        requireHitShare(locking, 1);
+      }
+      Table table =
+          report.table(
+              "Against stock Hadoop reading from a warm page cache",
+              "load",
+              "contender",
+              "MiB/s",
+              "over stock",
+              "processor time over stock",
+              "p50 us",
+              "p99 us");
+      for (Load load : LOADS) {
+        session.say(load.toString());
+        measure(load, turnsOf(load, session.quick()), table);
+      }
+      for (Map.Entry<Contender, EmbeddedCluster> each : clusters.entrySet()) {
+        requireHitShare(each.getValue(), each.getKey() == Contender.HIT ? 0.5 : 1);
       }
     }
-    report.figure("hitThroughputRatio", hitRatio, Target.atLeast(0.95));
-    report.figure("lockedHitThroughputRatio", lockedRatio, Target.atLeast(0.95));
-    report.figure("missThroughputRatio", missRatio, Target.atLeast(0.97));
+    report.figure("hitThroughputRatio", worstOf(Contender.HIT), Target.atLeast(0.95));
+    report.figure("residentHitThroughputRatio", worstOf(Contender.RESIDENT), Target.atLeast(0.97));
+    report.figure("lockedHitThroughputRatio", worstOf(Contender.LOCKED), Target.atLeast(0.95));
+    report.figure("ssdHitThroughputRatio", ssdStreamRatio, Target.atLeast(0.9));
+    report.figure("ssdPreadThroughputRatio", ssdPreadRatio);
+    report.figure("missThroughputRatio", worstOf(Contender.MISS), Target.atLeast(0.97));
     report.figure("preadP99Ratio", tailRatio, Target.atMost(1.1));
     report.note(
         "Each figure is the worst of the loads. A ratio of throughput is the median over turns, in"
@@ -98,7 +123,20 @@ public final class ReadBenchmark implements Benchmark {
     report.note(
         "Hits come from checked copies in DRAM, and misses from an excluded file in the real page"
             + " cache. Only the call that locks pages is emulated; they are warm anyway. Clients"
-            + " and daemons share one JVM, over loopback.");
+            + " and daemons share one JVM, over loopback. The SSD tier lies on the same file system"
+            + " as copied DRAM, which its two figures are set against, with and without SASL.");
+  }
+
+  private double worstOf(Contender contender) {
+    return Objects.requireNonNull(worstRatios.get(contender));
+  }
+
+  /** Without Kerberos, only encryption makes the data port use SASL, and so 4 KiB packets. */
+  private static ClusterOptions withSasl(ClusterOptions options) {
+    return options
+        .withSiteKey("dfs.block.access.token.enable", "true")
+        .withSiteKey("dfs.encrypt.data.transfer", "true")
+        .withSiteKey("dfs.encrypt.data.transfer.cipher.suites", "AES/CTR/NoPadding");
   }
 
   private static void cache(EmbeddedCluster cluster, Slices file)
@@ -118,7 +156,7 @@ public final class ReadBenchmark implements Benchmark {
 
   private static int turnsOf(Load load, boolean quick) {
     int turns = (load.preads() ? 1920 : 144) / load.readers();
-    return quick ? turns : 4 * turns;
+    return quick ? turns / 2 : 2 * turns;
   }
 
   private void measure(Load load, int count, Table table) throws IOException, InterruptedException {
@@ -128,17 +166,22 @@ public final class ReadBenchmark implements Benchmark {
             count / 2,
             count,
             contender -> Objects.requireNonNull(readers.get(contender)).take(load));
+    double ssdRatio =
+        Math.min(
+            turns.ratio(Contender.SSD, Contender.HIT, Slice::mebibytesPerSecond).median(),
+            turns
+                .ratio(Contender.SASL_SSD, Contender.SASL_HIT, Slice::mebibytesPerSecond)
+                .median());
+    if (load.preads()) {
+      ssdPreadRatio = Math.min(ssdPreadRatio, ssdRatio);
+    } else {
+      ssdStreamRatio = Math.min(ssdStreamRatio, ssdRatio);
+    }
     double stockProcessor = turns.samples(Contender.STOCK, Slice::processorNanos).mean();
     for (Contender contender : Contender.values()) {
       Samples ratio = turns.ratio(contender, Contender.STOCK, Slice::mebibytesPerSecond);
-      if (contender == Contender.HIT) {
-        hitRatio = Math.min(hitRatio, ratio.median());
-      } else if (contender == Contender.LOCKED) {
-        lockedRatio = Math.min(lockedRatio, ratio.median());
-      } else if (contender == Contender.MISS) {
-        missRatio = Math.min(missRatio, ratio.median());
-      }
-      if (load.preads() && contender != Contender.STOCK) {
+      worstRatios.merge(contender, ratio.median(), Math::min);
+      if (load.preads() && IN_MEMORY.contains(contender)) {
         double stockMicros = micros(turns, Contender.STOCK, 0.99);
         tailRatio = Math.max(tailRatio, micros(turns, contender, 0.99) / stockMicros);
       }

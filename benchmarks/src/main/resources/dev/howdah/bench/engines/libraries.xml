@@ -38,6 +38,37 @@
         </dependency>
       </dependencies>
     </profile>
+    <profile>
+      <id>tables</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.iceberg</groupId>
+          <artifactId>iceberg-spark-runtime-3.5_2.12</artifactId>
+          <version>${iceberg.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>io.delta</groupId>
+          <artifactId>delta-spark_2.12</artifactId>
+          <version>${delta.version}</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <!-- With the profile tez, whose Hadoop is the newer and so comes first. -->
+    <profile>
+      <id>hive</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.hive</groupId>
+          <artifactId>hive-exec</artifactId>
+          <version>${hive.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.hive</groupId>
+          <artifactId>hive-standalone-metastore-server</artifactId>
+          <version>${hive.version}</version>
+        </dependency>
+      </dependencies>
+    </profile>
     <!-- The only libhadoop that Maven can fetch is in Trino's jar. -->
     <profile>
       <id>libhadoop</id>

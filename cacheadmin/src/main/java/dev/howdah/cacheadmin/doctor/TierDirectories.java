@@ -1,6 +1,7 @@
 package dev.howdah.cacheadmin.doctor;
 
 import dev.howdah.api.Finding;
+import dev.howdah.base.config.DramSettings;
 import dev.howdah.base.config.Setting;
 import dev.howdah.base.config.SiteKeys;
 import dev.howdah.base.install.HadoopDaemon;
@@ -15,7 +16,13 @@ import org.apache.hadoop.conf.Configuration;
 
 /** Whether a DataNode will be able to use its tiers' directories. */
 final class TierDirectories {
-  private record Tier(Setting<Long> capacity, Setting<List<Path>> directories) {}
+  private record Tier(Setting<Long> capacity, Setting<List<Path>> directories) {
+    boolean isUsedIn(Configuration site) {
+      return capacity.equals(SiteKeys.DRAM_CAPACITY)
+          ? DramSettings.in(site).capacityBytes() > 0
+          : capacity.in(site) > 0;
+    }
+  }
 
   private static final List<Tier> TIERS =
       List.of(
@@ -27,7 +34,7 @@ final class TierDirectories {
 
   /** The site's values must be readable. */
   static List<Finding> check(Configuration site) {
-    List<Tier> used = TIERS.stream().filter(tier -> tier.capacity().in(site) > 0).toList();
+    List<Tier> used = TIERS.stream().filter(tier -> tier.isUsedIn(site)).toList();
     if (used.isEmpty()) {
       String remedy = "Set " + SiteKeys.DRAM_CAPACITY.key() + ", or another tier's.";
       return List.of(new Finding(Finding.WARNING, "tiers", "No tier has a capacity.", remedy));

@@ -93,7 +93,7 @@ public final class Chunks {
   }
 
   /** The end of the last chunk that is held. */
-  long endBytes() {
+  public long endBytes() {
     return startOf(held.length());
   }
 

@@ -11,18 +11,18 @@ import java.util.zip.Checksum;
  * which they were checked. For one thread.
  *
  * <p>A load is one system call for the segments, and one more for each MiB's seals. It covers what
- * was asked for, and grows to a whole packet while the reader goes straight on.
+ * was asked for, and grows to fill the buffer while the reader goes straight on.
  */
 public final class RegionReader {
   private static final int PACKET_BYTES = 16 * Region.SEGMENT_BYTES;
 
-  /** A DataNode's packet may start inside a segment. */
-  private static final int BATCH_BYTES = PACKET_BYTES + Region.SEGMENT_BYTES;
-
   private static final int SEALS_BYTES = 1024;
 
-  /** The size of the buffer that a reader must be lent. */
-  public static final int BUFFER_BYTES = BATCH_BYTES + SEALS_BYTES;
+  /** The least that a reader must be lent. A DataNode's packet may start inside a segment. */
+  public static final int BUFFER_BYTES = PACKET_BYTES + Region.SEGMENT_BYTES + SEALS_BYTES;
+
+  /** The most that it can use, since a load takes its seals in one read. */
+  public static final int LARGE_BUFFER_BYTES = BUFFER_BYTES + 14 * PACKET_BYTES;
 
   private final FileChannel file;
   private final Region region;
@@ -40,8 +40,9 @@ public final class RegionReader {
     this.file = file;
     this.region = region;
     crc = region.format().newSegmentCrc();
-    batch = buffer.slice(0, BATCH_BYTES);
-    seals = buffer.slice(BATCH_BYTES, SEALS_BYTES);
+    int usableBytes = buffer.capacity() < LARGE_BUFFER_BYTES ? BUFFER_BYTES : LARGE_BUFFER_BYTES;
+    batch = buffer.slice(0, usableBytes - SEALS_BYTES);
+    seals = buffer.slice(batch.capacity(), SEALS_BYTES);
   }
 
   /**
@@ -52,13 +53,13 @@ public final class RegionReader {
    */
   public ByteBuffer read(long position, long neededBytes, long mostBytes) throws IOException {
     Objects.checkIndex(position, region.lengthBytes());
-    if (position < batchStart || position >= batchEnd) {
-      // Never past the packet, or each later one would go out in two writes.
+    if (!hasLoaded(position, neededBytes)) {
+      // At most whole packets, or each later one would go out in two writes.
       long aheadBytes =
-          position == batchEnd ? Math.min(PACKET_BYTES, 2 * (batchEnd - batchStart)) : 0;
+          position >= batchStart && position <= batchEnd
+              ? Math.min(batch.capacity() - Region.SEGMENT_BYTES, 2 * (batchEnd - batchStart))
+              : 0;
       load(position, Math.max(1, Math.max(neededBytes, aheadBytes)));
-    } else if (!hasLoaded(position, neededBytes)) {
-      load(position, neededBytes);
     }
     int from = (int) (position - batchStart);
     return batch.limit(from + (int) Math.min(mostBytes, batchEnd - position)).position(from);
@@ -77,7 +78,7 @@ public final class RegionReader {
   private void load(long position, long wantedBytes) throws IOException {
     long first = position / Region.SEGMENT_BYTES;
     long start = first * Region.SEGMENT_BYTES;
-    long wantedEnd = Math.min(position + Math.min(wantedBytes, BATCH_BYTES), start + BATCH_BYTES);
+    long wantedEnd = position + Math.min(wantedBytes, start + batch.capacity() - position);
     long end = Math.min(Region.segmentsIn(wantedEnd) * Region.SEGMENT_BYTES, held.runEnd(position));
     int count = (int) (end - start);
     batchEnd = batchStart; // Nothing is held until all of it has passed.

@@ -1,14 +1,20 @@
 package dev.howdah.agent.hadoop;
 
+import java.io.EOFException;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.MappedByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import org.apache.hadoop.io.nativeio.NativeIO;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Advice to the kernel's page cache. Without libhadoop it does nothing. */
+/** The kernel's page cache. Only advice needs libhadoop, and does nothing without it. */
 public final class PageCache {
+  private static final Path NOWHERE = Path.of("/dev/null");
   private static final Logger LOG = LoggerFactory.getLogger(PageCache.class);
 
   private PageCache() {}
@@ -27,6 +33,32 @@ public final class PageCache {
   /** Has the kernel begin to read a range of a copy, as the DataNode does for a replica. */
   public static void readAhead(FileInputStream copy, long offset, long bytes) {
     advise(copy, offset, bytes, NativeIO.POSIX.POSIX_FADV_WILLNEED);
+  }
+
+  /**
+   * Whether all of a range of at most 2 GiB is in memory. It touches no page: the mapping is never
+   * read, since a fault in it would kill the JVM.
+   */
+  public static boolean holds(FileChannel file, long from, long to) throws IOException {
+    MappedByteBuffer mapping = file.map(FileChannel.MapMode.READ_ONLY, from, to - from);
+    try {
+      return mapping.isLoaded();
+    } finally {
+      NativeIO.POSIX.munmap(mapping);
+    }
+  }
+
+  /** Uses a range, and so loads what is missing, by sending it nowhere. No byte is copied. */
+  public static void touch(FileChannel file, long from, long to) throws IOException {
+    try (FileChannel nowhere = FileChannel.open(NOWHERE, StandardOpenOption.WRITE)) {
+      for (long at = from; at < to; ) {
+        long sent = file.transferTo(at, to - at, nowhere);
+        if (sent <= 0) {
+          throw new EOFException("the file ends at byte " + at);
+        }
+        at += sent;
+      }
+    }
   }
 
   private static void advise(FileInputStream file, long offset, long bytes, int advice) {

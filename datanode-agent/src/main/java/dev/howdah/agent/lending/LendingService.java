@@ -48,7 +48,7 @@ public final class LendingService {
     idle = new LendableSpace(dram);
     capacityBytes = SiteKeys.LENDING_CAPACITY.in(site);
     lender = new Lender(idle, this::allowanceBytes, deleter, meters, clock, faults);
-    if (SiteKeys.DRAM_CAPACITY.in(site) == 0) {
+    if (!dram.isConfigured()) {
       stayShut("there is no DRAM tier to lend from; set " + SiteKeys.DRAM_CAPACITY.key());
       return;
     }

@@ -6,6 +6,8 @@ import dev.howdah.base.host.LinuxHost;
 import dev.howdah.base.host.MemoryLimit;
 import dev.howdah.base.runtime.Clock;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 
 /**
@@ -29,8 +31,13 @@ public final class ElasticDram {
     elasticity =
         new Elasticity(
             SiteKeys.DRAM_FLOOR.in(site),
-            SiteKeys.DRAM_CAPACITY.in(site),
+            dram.configuredBytes(),
             SiteKeys.MEMORY_FREE_PERCENT.in(site));
+  }
+
+  /** A resident tier need not hurry, since the kernel takes what a job needs. */
+  public Duration period() {
+    return Duration.ofMillis(dram.isReclaimable() ? 1000 : 100);
   }
 
   /** As of the last look. Any thread may ask. */
@@ -46,27 +53,31 @@ public final class ElasticDram {
       limits.noteFreed();
     }
     heldAtLastLookBytes = heldBefore;
-    MemoryLimit tightest;
+    List<MemoryLimit> readings;
     try {
-      tightest = elasticity.tightest(limits.read(dram.keepsDataInFiles() ? heldBefore : 0));
+      readings = limits.read(dram.keepsDataInFiles() ? heldBefore : 0);
     } catch (IOException e) {
       if (!everRead) {
         dram.allow(elasticity.floorBytes());
       }
       dram.warn(
           "memory",
-          "the node's memory cannot be read (%s), so the capacity is fixed; mend that, or set %s to off"
+          "the node's memory cannot be read (%s), so the capacity is fixed; mend that, or set %s to off and name a capacity"
               .formatted(e, SiteKeys.DRAM_ELASTIC.key()));
       throw e;
     }
     everRead = true;
     dram.warn("memory", "");
+    MemoryLimit tightest = elasticity.tightest(readings);
     spareBytes = elasticity.spareBytes(tightest);
     if (recovering && spareBytes >= 0) {
       return; // The copies that are not counted yet would pass for other processes' memory.
     }
     // The larger, or an unlink during the reading would pass for a loss of room.
     long heldBytes = Math.max(heldBefore, dram.usedBytes());
-    dram.allow(elasticity.capacityAfter(tightest, heldBytes, clock.nanoTime()));
+    dram.allow(
+        dram.isReclaimable()
+            ? elasticity.capacityInPageCache(readings, heldBytes, clock.nanoTime())
+            : elasticity.capacityAfter(tightest, heldBytes, clock.nanoTime()));
   }
 }

@@ -62,8 +62,21 @@ public final class Elasticity {
 
   /** Takes one look, and returns the capacity from now on. */
   public long capacityAfter(MemoryLimit tightest, long heldBytes, long nowNanos) {
-    long roomBytes = heldBytes + spareBytes(tightest);
     long marginBytes = Math.min(freeBytes(tightest) / 2, (mostBytes - floorBytes) / 8);
+    return follow(heldBytes + spareBytes(tightest), marginBytes, heldBytes, nowNanos);
+  }
+
+  /**
+   * The same for a tier whose copies count as available memory. It settles at three quarters of
+   * that, and leaves the rest to shuffles, writes and first reads.
+   */
+  public long capacityInPageCache(List<MemoryLimit> limits, long heldBytes, long nowNanos) {
+    long availableBytes =
+        Math.max(0, limits.stream().mapToLong(MemoryLimit::availableBytes).min().orElseThrow());
+    return follow(availableBytes / 20 * 16, availableBytes / 20, heldBytes, nowNanos);
+  }
+
+  private long follow(long roomBytes, long marginBytes, long heldBytes, long nowNanos) {
     long offerBytes = Math.max(floorBytes, Math.min(mostBytes, roomBytes - marginBytes));
     if (onTrial && nowNanos - grownNanos > LONGEST_WAIT_NANOS) {
       onTrial = false;

@@ -194,8 +194,26 @@ final class CopyStream extends InputStream {
     if (from >= nextReadahead) {
       nextReadahead = from + READAHEAD_BYTES / 2;
       PageCache.readAhead(read.file(), region.offset() + from, READAHEAD_BYTES);
+      reader = widened(reader);
     }
     return reader.read(from, neededBytes, mostBytes);
+  }
+
+  /** Where each load costs a change of threads, a long read makes few and large ones. */
+  private RegionReader widened(RegionReader present) {
+    ByteBuffer old = Objects.requireNonNull(buffer);
+    ByteBuffer large =
+        read.copy.allocation().device().isMemory()
+                || BufferPool.isLarge(old)
+                || size() <= 2L * RegionReader.LARGE_BUFFER_BYTES // As a block's checksums are.
+            ? null
+            : buffers.borrowLarge();
+    if (large == null) {
+      return present;
+    }
+    buffer = large;
+    buffers.giveBack(old);
+    return new RegionReader(read.file().getChannel(), region, held, large);
   }
 
   private InputStream sameReplica() throws IOException {

@@ -13,7 +13,7 @@ import java.nio.channels.WritableByteChannel;
  * one that holds nothing.
  */
 final class HitStream extends SenderStream {
-  private static final File NOTHING = new File("/dev/null");
+  static final File NOTHING = new File("/dev/null");
 
   private final CopyStream data;
   private final Runnable onEnd;

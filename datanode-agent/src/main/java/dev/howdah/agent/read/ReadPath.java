@@ -110,7 +110,7 @@ public final class ReadPath {
 
   /**
    * The stream to use for one that the stock dataset opened: counted, if a client reads it. What it
-   * reads of a locked copy's pages is a hit.
+   * reads of a resident or locked copy's pages is a hit.
    */
   public InputStream dataFromDisk(ExtendedBlock block, long offset, InputStream disk) {
     try {
@@ -183,6 +183,8 @@ public final class ReadPath {
         inMemory ? null : readAhead.of(pool.id()).open(read.replica(), offset, file.getChannel());
     return new ReplicaStream(
         file,
+        // One reader who drops the pages behind it must not take a copy from all the others.
+        inMemory ? new FileInputStream(HitStream.NOTHING) : file,
         offset,
         inMemory
             ? new VolumeLoad.Volume() // It keeps no disk busy.
@@ -201,8 +203,8 @@ public final class ReadPath {
 
   /**
    * A local client has been given the replica's descriptors. It never gets a copy's, since nobody
-   * would check those bytes. So only a locked copy serves it, and its read must earn or keep no
-   * other.
+   * would check those bytes. So only a resident or locked copy serves it, and its read must earn or
+   * keep no other.
    */
   private void noteShortCircuit(BlockPoolCache pool, ExtendedBlock block) {
     List<String> clients = replicas.localReadersOf(pool.id(), block.getBlockId());

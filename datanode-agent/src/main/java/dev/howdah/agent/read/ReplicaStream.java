@@ -20,16 +20,22 @@ final class ReplicaStream extends SenderStream {
   private long position;
   private long bytes;
 
-  /** The pace is null unless the volume seeks. */
+  /**
+   * Makes the stream.
+   *
+   * @param advised what the sender's advice to the kernel goes to. It is closed with this stream.
+   * @param pace null unless the volume seeks
+   */
   ReplicaStream(
       FileInputStream disk,
+      FileInputStream advised,
       long offset,
       VolumeLoad.Volume volume,
       @Nullable PacedRead pace,
       Clock clock,
       LongConsumer onEnd)
       throws IOException {
-    super(disk.getFD());
+    super(advised.getFD());
     this.disk = disk;
     this.volume = volume;
     this.clock = clock;

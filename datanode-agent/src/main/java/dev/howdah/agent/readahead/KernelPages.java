@@ -2,20 +2,15 @@ package dev.howdah.agent.readahead;
 
 import com.google.common.io.ByteStreams;
 import dev.howdah.agent.format.ReplicaVersion;
+import dev.howdah.agent.hadoop.PageCache;
 import dev.howdah.agent.replica.LocalReplicas;
-import java.io.EOFException;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import org.apache.hadoop.io.nativeio.NativeIO;
 
-/** Loads pages by sending them to {@code /dev/null}, which takes no buffer and no libhadoop. */
+/** A replica's pages in the real kernel. */
 public final class KernelPages implements ReplicaPages {
-  private static final Path NOWHERE = Path.of("/dev/null");
 
   private final LocalReplicas replicas;
   private final ReplicaVersion replica;
@@ -32,16 +27,11 @@ public final class KernelPages implements ReplicaPages {
     data = file;
   }
 
-  /** The mapping is never read, since a fault in it would kill the JVM. */
   static Residency residency(FileChannel file, long offset, long bytes) {
     try {
-      MappedByteBuffer mapping =
-          file.map(FileChannel.MapMode.READ_ONLY, offset, Math.min(bytes, Integer.MAX_VALUE));
-      try {
-        return mapping.isLoaded() ? Residency.WHOLE : Residency.NOT_WHOLE;
-      } finally {
-        NativeIO.POSIX.munmap(mapping);
-      }
+      return PageCache.holds(file, offset, offset + Math.min(bytes, Integer.MAX_VALUE))
+          ? Residency.WHOLE
+          : Residency.NOT_WHOLE;
     } catch (IOException | UnsupportedOperationException e) {
       return Residency.UNKNOWN;
     }
@@ -65,24 +55,12 @@ public final class KernelPages implements ReplicaPages {
    */
   @Override
   public void load(long offset, long bytes) throws IOException {
-    try (FileChannel nowhere = FileChannel.open(NOWHERE, StandardOpenOption.WRITE)) {
-      send(offset, offset + bytes, nowhere);
-      send(offset, offset + bytes, nowhere);
-    }
+    PageCache.touch(data.getChannel(), offset, offset + bytes);
+    PageCache.touch(data.getChannel(), offset, offset + bytes);
   }
 
   @Override
   public void close() throws IOException {
     data.close();
-  }
-
-  private void send(long from, long to, FileChannel target) throws IOException {
-    for (long at = from; at < to; ) {
-      long sent = data.getChannel().transferTo(at, to - at, target);
-      if (sent <= 0) {
-        throw new EOFException(replica + " ends at " + at);
-      }
-      at += sent;
-    }
   }
 }

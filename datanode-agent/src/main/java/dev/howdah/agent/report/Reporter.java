@@ -8,6 +8,7 @@ import dev.howdah.agent.tier.CacheTiers;
 import dev.howdah.proto.AgentMessage;
 import dev.howdah.proto.Change;
 import dev.howdah.proto.Contents;
+import dev.howdah.proto.NetworkStatus;
 import dev.howdah.proto.Report;
 import dev.howdah.proto.TierStatus;
 import java.time.Duration;
@@ -15,6 +16,7 @@ import java.util.ArrayDeque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Queue;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,17 +46,24 @@ public final class Reporter {
   private final BlockPoolCache pool;
   private final List<CacheTier> tiers;
   private final BlockPoolReadAhead readAhead;
+  private final Supplier<NetworkStatus> network;
   private final int copiesPerPage;
   private final Queue<Change> changes = new ArrayDeque<>();
   private @Nullable Leader leader;
   private boolean fullReportOwed;
   private @Nullable Iterator<CachedReplica> unsentCopies;
   private List<TierStatus> reportedTiers = List.of();
+  private NetworkStatus reportedNetwork = NetworkStatus.getDefaultInstance();
   private long reportedNanos;
   private long gapNanos;
 
   public Reporter(
-      BlockPoolCache pool, CacheTiers tiers, BlockPoolReadAhead readAhead, int copiesPerPage) {
+      BlockPoolCache pool,
+      CacheTiers tiers,
+      BlockPoolReadAhead readAhead,
+      Supplier<NetworkStatus> network,
+      int copiesPerPage) {
+    this.network = network;
     this.readAhead = readAhead;
     this.copiesPerPage = copiesPerPage;
     this.pool = pool;
@@ -123,6 +132,7 @@ public final class Reporter {
     return !changes.isEmpty()
         || !pool.accesses().isEmpty()
         || readAhead.log().hasNews()
+        || network.get().getBusyPercent() != reportedNetwork.getBusyPercent()
         || !statuses().equals(reportedTiers);
   }
 
@@ -145,7 +155,9 @@ public final class Reporter {
 
   private Report.Builder nextReport() {
     reportedTiers = statuses();
-    Report.Builder report = Report.newBuilder().addAllTiers(reportedTiers);
+    reportedNetwork = network.get();
+    Report.Builder report =
+        Report.newBuilder().addAllTiers(reportedTiers).setNetwork(reportedNetwork);
     while (!changes.isEmpty() && report.getChangesCount() < CHANGES_PER_REPORT) {
       report.addChanges(changes.remove());
     }

@@ -177,6 +177,15 @@ public final class CacheTier {
     return isConfigured() && medium.isReadFromReplica();
   }
 
+  /** Whether its copies are page cache, which the kernel takes back when it needs to. */
+  public boolean isReclaimable() {
+    return medium.isReclaimable();
+  }
+
+  public long configuredBytes() {
+    return configuredBytes;
+  }
+
   public boolean admits() {
     return medium.problem().isEmpty()
         && budget.problem().isEmpty()

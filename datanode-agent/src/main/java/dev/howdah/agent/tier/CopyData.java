@@ -70,6 +70,20 @@ public interface CopyData {
   /** Brings back what a restart has let go of, once the copy is known to be current. */
   default void restore(CopyHeader header) throws IOException {}
 
+  /**
+   * Keeps a reclaimable copy in memory for a while longer, without reading the disk.
+   *
+   * @return false if it has been lost
+   */
+  default boolean refresh(CopyHeader header) throws IOException {
+    return true;
+  }
+
+  /** A quick look, which is cheap at any size: whether a reclaimable copy seems to be gone. */
+  default boolean seemsLost(CopyHeader header) throws IOException {
+    return false;
+  }
+
   /** The copy's charge has grown, or shrunk, by so much. */
   default void resize(long moreBytes) {}
 

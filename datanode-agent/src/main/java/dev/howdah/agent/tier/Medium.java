@@ -26,6 +26,11 @@ public interface Medium {
     return false;
   }
 
+  /** Whether the kernel may take its copies back; see {@link CopyData#refresh}. */
+  default boolean isReclaimable() {
+    return false;
+  }
+
   /** Whether a cache directive may rely on it, as it may not if another node can take it back. */
   default boolean isPinnable() {
     return true;

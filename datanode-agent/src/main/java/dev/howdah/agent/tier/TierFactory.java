@@ -6,6 +6,7 @@ import dev.howdah.agent.replica.LocalReplicas;
 import dev.howdah.agent.tier.device.CacheDirectory;
 import dev.howdah.agent.tier.device.Devices;
 import dev.howdah.agent.tier.device.WriteBudget;
+import dev.howdah.base.config.DramSettings;
 import dev.howdah.base.config.Setting;
 import dev.howdah.base.config.SiteKeys;
 import dev.howdah.base.config.SiteKeys.DramKind;
@@ -41,7 +42,7 @@ public final class TierFactory {
   /**
    * The tiers on this node, the fastest first.
    *
-   * @param maxDramBytes what the DataNode's cgroup leaves for a DRAM tier
+   * @param maxDramBytes what the node, or the DataNode's cgroup, leaves for a DRAM tier
    */
   public List<CacheTier> local(LocalReplicas replicas, long maxDramBytes) {
     WriteBudget daily = new WriteBudget(SiteKeys.SSD_DAILY_WRITES.in(site), devices.clock());
@@ -84,7 +85,8 @@ public final class TierFactory {
   }
 
   private CacheTier dram(LocalReplicas replicas, long maxBytes) {
-    long askedBytes = SiteKeys.DRAM_CAPACITY.in(site);
+    DramSettings settings = DramSettings.in(site);
+    long askedBytes = settings.isAutomatic() ? maxBytes : settings.capacityBytes();
     // One byte holds no copy, and keeps the tier and its warning in the status.
     long capacityBytes = Math.min(askedBytes, Math.max(1, maxBytes));
     CacheTier tier =
@@ -104,6 +106,9 @@ public final class TierFactory {
   }
 
   private Medium dramMedium(LocalReplicas replicas, long capacityBytes) {
+    if (DramSettings.in(site).isResident()) {
+      return new ResidentMedium(replicas, devices.clock());
+    }
     DramKind kind = SiteKeys.DRAM_KIND.in(site);
     if (kind == DramKind.COPIED || (kind == DramKind.AUTO && !Pages.hasNativeLibrary())) {
       return FileMedium.USABLE;
@@ -134,7 +139,7 @@ public final class TierFactory {
           "Howdah's {} has {} bytes of {} in {}",
           kind,
           capacityBytes,
-          medium.isReadFromReplica() ? "locked pages, with an index" : "copies",
+          medium.isReadFromReplica() ? "replicas' own pages, with an index" : "copies",
           roots.in(site));
     }
     List<CacheDirectory> directories =

@@ -43,6 +43,17 @@ class ElasticityTest {
   }
 
   @Test
+  void tierInThePageCacheTakesThreeQuartersOfWhatTheTightestLimitLeaves() {
+    Elasticity resident = new Elasticity(0, 100 * GB, 10);
+    MemoryLimit machine = new MemoryLimit(100 * GB, 80 * GB);
+    assertThat(resident.capacityInPageCache(List.of(machine), 0, 0)).isEqualTo(60 * GB);
+    assertThat(resident.capacityInPageCache(List.of(machine), 60 * GB, 1)).isEqualTo(60 * GB);
+    MemoryLimit cgroup = new MemoryLimit(32 * GB, 20 * GB);
+    assertThat(resident.capacityInPageCache(List.of(machine, cgroup), 60 * GB, 2))
+        .isEqualTo(15 * GB);
+  }
+
+  @Test
   void ownFillsAndEvictionsChangeNothing() {
     run(Duration.ofHours(1), () -> 65 * GB);
     assertThat(heldBytes).isEqualTo(21 * GB);

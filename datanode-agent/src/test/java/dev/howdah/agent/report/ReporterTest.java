@@ -20,6 +20,7 @@ import dev.howdah.proto.AgentMessage;
 import dev.howdah.proto.Change;
 import dev.howdah.proto.Contents;
 import dev.howdah.proto.Loss;
+import dev.howdah.proto.NetworkStatus;
 import dev.howdah.proto.Report;
 import dev.howdah.proto.Tier;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -55,7 +56,11 @@ class ReporterTest {
     ReadAhead readAhead = new ReadAhead(null, none, new AgentMetrics(registry));
     reporter =
         new Reporter(
-            pool, new CacheTiers(List.of(tier)), readAhead.of(pool.id()), Reporter.COPIES_PER_PAGE);
+            pool,
+            new CacheTiers(List.of(tier)),
+            readAhead.of(pool.id()),
+            NetworkStatus::getDefaultInstance,
+            Reporter.COPIES_PER_PAGE);
     pool.attach();
     pool.markRecovered();
     reporter.follow(

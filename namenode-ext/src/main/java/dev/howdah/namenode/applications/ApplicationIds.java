@@ -30,6 +30,12 @@ public final class ApplicationIds {
     return id.find() ? id.group(1) : null;
   }
 
+  /** The first id, as YARN prints it; empty if there is none. */
+  public static String inContext(String callerContext) {
+    String digits = digitsInContext(callerContext);
+    return digits == null ? "" : PREFIX + digits;
+  }
+
   /** The two numbers that follow the prefix, and end at an underscore. */
   static @Nullable String digitsAfter(String prefix, String text) {
     int start = text.indexOf(prefix);

@@ -42,6 +42,15 @@ public final class ApplicationRun {
   /** How many more of its misses are offered as if its affinity were 1, to learn what hits do. */
   int probesLeft;
 
+  /** Null unless it is a session of Hive's. */
+  @Nullable HiveSession session;
+
+  /** The recurring name of the session's present query; null before the first, or if unknown. */
+  @Nullable String queryName;
+
+  /** Null until a query of that name has had a read to learn from. */
+  @Nullable RecurringApplication query;
+
   private @Nullable Policy judgedBy;
   private Affinities affinities = Affinities.DEFAULT;
   private Optional<Affinity> rule = Optional.empty();
@@ -74,20 +83,31 @@ public final class ApplicationRun {
   }
 
   public double affinity() {
+    return affinityAs(teacher());
+  }
+
+  Source source() {
+    return sourceAs(teacher());
+  }
+
+  /** A query that has learned nothing goes by what all sessions have. */
+  private @Nullable RecurringApplication teacher() {
+    return query != null && query.learned().isPresent() ? query : recurring;
+  }
+
+  double affinityAs(@Nullable RecurringApplication all) {
     if (rule.isPresent()) {
       return rule.get().share();
     }
     double fallback = affinities.fallback().share();
-    return recurring != null && affinities.learn()
-        ? recurring.learned().orElse(fallback)
-        : fallback;
+    return all != null && affinities.learn() ? all.learned().orElse(fallback) : fallback;
   }
 
-  Source source() {
+  Source sourceAs(@Nullable RecurringApplication all) {
     if (rule.isPresent()) {
       return Source.RULE;
     }
-    return recurring != null && affinities.learn() && recurring.learned().isPresent()
+    return all != null && affinities.learn() && all.learned().isPresent()
         ? Source.LEARNED
         : Source.DEFAULT;
   }

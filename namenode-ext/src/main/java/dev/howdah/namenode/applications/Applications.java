@@ -116,7 +116,44 @@ public final class Applications {
 
   /** Spark names its application only in the caller context of an open. */
   public void onOpen(BlockLocationEvent open) {
-    openers.put(open.blockIds(), callerOf(open), serviceUsers.contains(open.user()));
+    ApplicationRun caller = callerOf(open);
+    openers.put(open.blockIds(), caller, serviceUsers.contains(open.user()));
+    if (caller.session != null) {
+      caller.session.onOpen(open.callerContext()).ifPresent(name -> beginQuery(caller, name));
+    }
+  }
+
+  public void onListing(BlockLocationEvent listing) {
+    ApplicationRun caller = find(digitsOf(listing));
+    // An event with no blocks is a write's.
+    if (caller != null && caller.session != null && listing.blockIds().length > 0) {
+      caller.session.onListing(listing.path());
+    }
+  }
+
+  private void beginQuery(ApplicationRun session, String name) {
+    session.queryName = name.equals(HiveSession.NAME) ? null : name;
+    session.query = null;
+    RecurringApplication known = session.queryName == null ? null : recurring.find(name);
+    if (known != null) {
+      session.query = join(session, known);
+    }
+  }
+
+  /** Most queries have only short reads, and would crowd the table for nothing. */
+  private @Nullable RecurringApplication learningQueryOf(ApplicationRun session) {
+    if (session.query == null && session.queryName != null) {
+      session.query = join(session, recurring.named(session.queryName));
+    }
+    return session.query;
+  }
+
+  private static RecurringApplication join(ApplicationRun run, RecurringApplication all) {
+    all.noteOwner(run.user());
+    all.runs++;
+    all.latest = run;
+    run.probesLeft = all.wantsExploring() ? RecurringApplication.PROBES : 0;
+    return all;
   }
 
   /** The application in the caller context, or else the user. */
@@ -194,6 +231,10 @@ public final class Applications {
       reader.savedSeconds += savedSeconds;
       all.savedSeconds += savedSeconds;
     }
+    if (reader.query != null) {
+      reader.query.hitBytes += bytes;
+      reader.query.savedSeconds += savedSeconds;
+    }
   }
 
   public void onMiss(ApplicationRun reader, long bytes, Verdict verdict) {
@@ -201,6 +242,9 @@ public final class Applications {
     if (all != null) {
       reader.missBytes += bytes;
       all.missBytes += bytes;
+      if (reader.query != null) {
+        reader.query.missBytes += bytes;
+      }
       boolean observing = verdict == Verdict.NO_TIER && policy.mode() != Mode.ACTIVE;
       reader.missBytesByReason.merge(
           observing ? CacheReason.NOT_ACTIVE : CacheReason.of(verdict), bytes, Long::sum);
@@ -214,8 +258,12 @@ public final class Applications {
     RecurringApplication all = reader.recurring;
     if (all != null && isTimed(access)) {
       boolean hit = access.getTier() != Tier.TIER_NONE;
-      noteSample(
-          all.learnFromRead(hit, access.getReadBytes(), access.getDurationMicros(), nowMillis));
+      long micros = access.getDurationMicros();
+      noteSample(all.learnFromRead(hit, access.getReadBytes(), micros, nowMillis));
+      RecurringApplication query = learningQueryOf(reader);
+      if (query != null) {
+        noteSample(query.learnFromRead(hit, access.getReadBytes(), micros, nowMillis));
+      }
     }
   }
 
@@ -286,10 +334,8 @@ public final class Applications {
     RecurringApplication all = recurring.named(RecurringName.of(application.name()));
     ApplicationRun run = new ApplicationRun(application, all);
     run.spell = message.getAlreadyRunning() ? null : spell;
-    all.noteOwner(application.user());
-    all.runs++;
-    all.latest = run;
-    run.probesLeft = all.wantsExploring() ? RecurringApplication.PROBES : 0;
+    run.session = all.name.equals(HiveSession.NAME) ? new HiveSession() : null;
+    join(run, all);
     return remember(digits, run);
   }
 

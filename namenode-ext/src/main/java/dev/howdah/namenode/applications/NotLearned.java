@@ -17,7 +17,7 @@ enum NotLearned {
   /** The names that Hive and Spark give to sessions, as recurring names. */
   private static final Pattern SESSION_NAME =
       Pattern.compile(
-          "HIVE-#|Spark shell|PySparkShell|SparkR|SparkSQL::.*|Thrift JDBC/ODBC Server"
+          "HIVE-#( /.*)?|Spark shell|PySparkShell|SparkR|SparkSQL::.*|Thrift JDBC/ODBC Server"
               + "|Spark Connect server|livy-session-#");
 
   /** A session's containers idle between queries, so their time says nothing of its input. */

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The recurring applications. At its limit, one that ran only once makes way first. */
 final class RecurringTable {
@@ -26,6 +27,10 @@ final class RecurringTable {
       byName.put(name, found);
     }
     return found;
+  }
+
+  @Nullable RecurringApplication find(String name) {
+    return byName.get(name);
   }
 
   Optional<RecurringApplication> numbered(int number) {
@@ -83,8 +88,8 @@ final class RecurringTable {
     String signal = recurring.readTimes().affinity().isPresent() ? "reads" : "runs";
     return new ApplicationFacts(
         recurring.name,
-        run.affinity(),
-        Values.word(run.source()),
+        run.affinityAs(recurring),
+        Values.word(run.sourceAs(recurring)),
         learned ? recurring.learned().getAsDouble() : null,
         learned ? signal : null,
         learned ? null : Values.word(NotLearned.of(recurring)),

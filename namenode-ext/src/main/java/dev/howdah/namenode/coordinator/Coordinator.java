@@ -379,6 +379,7 @@ public final class Coordinator {
       exclusions.onOpen(event.blockIds(), event.path());
       return;
     }
+    applications.onListing(event);
     if (event.narrowed()) {
       schedulers.onNarrowed(event);
     }

@@ -2,6 +2,7 @@ package dev.howdah.namenode.hadoop;
 
 import dev.howdah.base.runtime.Clock;
 import dev.howdah.base.runtime.Faults;
+import dev.howdah.namenode.applications.ApplicationIds;
 import dev.howdah.namenode.locations.AnnouncedFiles;
 import dev.howdah.namenode.locations.BlockLocationEventQueue;
 import dev.howdah.namenode.locations.BlockLocationEventQueue.BlockLocationEvent;
@@ -21,6 +22,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import org.apache.hadoop.hdfs.protocol.ClientProtocol;
 import org.apache.hadoop.hdfs.protocol.DirectoryListing;
@@ -85,7 +87,9 @@ public final class ClientProtocolInterceptor implements InvocationHandler {
   private final Clock clock;
   private final CachePoolClients cachePoolClients;
   private final ReplyEditor editor;
+  private final Collection<String> ipProxyUsers;
   private final ReadSignals signals;
+  private final PlannerCalls plannerCalls;
   private final ListingNarrower narrower;
   private volatile UserRules rules = new UserRules(Policy.DEFAULT);
   private volatile Object service = new Object();
@@ -104,14 +108,10 @@ public final class ClientProtocolInterceptor implements InvocationHandler {
     stock = (NameNodeRpcServer) host.nameNode().getRpcServer();
     cachePoolClients = new CachePoolClients(clock);
     HostReplicas replicas = HostReplicas.of(host);
-    editor =
-        new ReplyEditor(
-            view,
-            replicas,
-            cachePoolClients,
-            host.site().getStringCollection(RpcCaller.IP_PROXY_USERS_KEY),
-            clock);
+    ipProxyUsers = host.site().getStringCollection(RpcCaller.IP_PROXY_USERS_KEY);
+    editor = new ReplyEditor(view, replicas, cachePoolClients, clock);
     signals = new ReadSignals(host);
+    plannerCalls = new PlannerCalls(signals.openBytes());
     narrower = new ListingNarrower(view::holdersOf, replicas, meters);
   }
 
@@ -174,6 +174,26 @@ public final class ClientProtocolInterceptor implements InvocationHandler {
     return reply;
   }
 
+  boolean steersReads() {
+    Policy policy = rules.policy();
+    return policy.mode() == Mode.ACTIVE && policy.steering().reads();
+  }
+
+  /** Orders the replicas for a reader who has not come by RPC. The coordinator hears nothing. */
+  void orderForReader(LocatedBlocks file, String user, String address, String path) {
+    UserRules inForce = rules;
+    boolean excluded = inForce.excludes(user);
+    editor.edit(
+        List.of(file),
+        new ReplyEditor.Viewer(
+            user, address, path, ReplyEditor.Purpose.REDIRECT, excluded, !excluded && knowsDisks()),
+        inForce);
+  }
+
+  private boolean knowsDisks() {
+    return view.disks().isUsable(clock.monotonicMillis());
+  }
+
   private void show(Call call) throws IOException {
     long[] blockIds = blockIds(call.files());
     if (blockIds.length == 0) {
@@ -181,18 +201,32 @@ public final class ClientProtocolInterceptor implements InvocationHandler {
     }
     RpcCaller caller = RpcCaller.current();
     Policy policy = call.rules().policy();
-    boolean listed = call.reply() instanceof DirectoryListing;
+    boolean listed =
+        call.reply() instanceof DirectoryListing
+            || (call.reply() instanceof LocatedBlocks range
+                && plannerCalls.includes(
+                    caller,
+                    call.path(),
+                    range,
+                    call.offset(),
+                    call.bytes(),
+                    clock.monotonicMillis()));
     boolean excluded = call.rules().excludes(caller.user());
     boolean fromHook = caller.context().contains(JOB_HOOK);
     boolean narrowed = false;
     AnnouncedFiles announced = null;
     if (policy.mode() == Mode.ACTIVE) {
-      boolean knowsDisks = !excluded && view.disks().isUsable(clock.monotonicMillis());
+      boolean knowsDisks = !excluded && knowsDisks();
       boolean marked =
           editor.edit(
               call.files(),
               new ReplyEditor.Viewer(
-                  caller, call.path(), purposeOf(call, fromHook), excluded, knowsDisks),
+                  caller.user(),
+                  caller.address(ipProxyUsers),
+                  call.path(),
+                  purposeOf(call, listed, fromHook),
+                  excluded,
+                  knowsDisks),
               call.rules());
       narrowed =
           marked
@@ -218,11 +252,11 @@ public final class ClientProtocolInterceptor implements InvocationHandler {
     }
   }
 
-  private ReplyEditor.Purpose purposeOf(Call call, boolean fromHook) {
+  private ReplyEditor.Purpose purposeOf(Call call, boolean listed, boolean fromHook) {
     if (fromHook) {
       return ReplyEditor.Purpose.PLACE_TASKS;
     }
-    if (call.reply() instanceof DirectoryListing) {
+    if (listed) {
       return ReplyEditor.Purpose.LIST;
     }
     return signals.isOpen(call.files().get(0), call.offset(), call.bytes())
@@ -246,7 +280,7 @@ public final class ClientProtocolInterceptor implements InvocationHandler {
 
   /** The third argument of both calls is the block that the writer has just finished, if any. */
   private void noteWrite(@Nullable Object reply, Object[] arguments, FirstReads allowed) {
-    if (!allowed.freshOutput() || !view.disks().isUsable(clock.monotonicMillis())) {
+    if (!allowed.freshOutput() || !knowsDisks()) {
       return;
     }
     AnnouncedFiles finished =
@@ -280,7 +314,7 @@ public final class ClientProtocolInterceptor implements InvocationHandler {
         load.isReported() || policy.narrowsWithoutLoad(caller.context(), caller.user(), path);
     return narrower.apply(
         files,
-        mayNarrow ? load.latest() : null,
+        mayNarrow ? load.latestFor(ApplicationIds.inContext(caller.context())) : null,
         caller.user() + " " + caller.context(),
         clock.monotonicMillis());
   }

@@ -20,6 +20,7 @@ import org.apache.hadoop.hdfs.protocol.DirectoryListing;
 import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
 import org.apache.hadoop.hdfs.protocol.HdfsLocatedFileStatus;
 import org.apache.hadoop.hdfs.protocol.LocatedBlock;
+import org.apache.hadoop.hdfs.protocol.LocatedBlocks;
 import org.apache.hadoop.hdfs.protocol.LocatedStripedBlock;
 import org.apache.hadoop.hdfs.server.blockmanagement.BlockInfo;
 import org.apache.hadoop.hdfs.server.namenode.FSNamesystem;
@@ -28,6 +29,7 @@ import org.apache.hadoop.hdfs.server.namenode.NameNode;
 import org.apache.hadoop.hdfs.util.StripedBlockUtil;
 import org.apache.hadoop.security.AccessControlException;
 import org.apache.hadoop.security.UserGroupInformation;
+import org.jspecify.annotations.Nullable;
 
 /** From blocks to paths and back. These are Howdah's only uses of the namesystem's read lock. */
 public final class Namespace {
@@ -100,6 +102,31 @@ public final class Namespace {
           nameNode.getRpcServer().checkAccess(path, FsAction.READ);
           return walk(path, true);
         });
+  }
+
+  /**
+   * The block at an offset, with its replicas in no order. Nothing is checked or audited.
+   *
+   * @return null unless that is a closed file of the present tree
+   */
+  @Nullable LocatedBlocks blockAt(String path, long offset) throws IOException {
+    FSNamesystem namesystem = nameNode.getNamesystem();
+    namesystem.readLock();
+    try {
+      if (path.contains("/.snapshot/")
+          || path.startsWith("/.reserved/")
+          || !(namesystem.getFSDirectory().getINode(path) instanceof INodeFile file)
+          || file.isUnderConstruction()
+          || file.isStriped()) {
+        return null;
+      }
+      return namesystem
+          .getBlockManager()
+          .createLocatedBlocks(
+              file.getBlocks(), file.computeFileSize(), false, offset, 1, false, false, null, null);
+    } finally {
+      namesystem.readUnlock("howdahBlockAtOffset");
+    }
   }
 
   /** False too if it does not exist. */

@@ -45,6 +45,10 @@ final class ReadSignals {
     openBytes = host.site().getLong(HdfsClientConfigKeys.Read.PREFETCH_SIZE_KEY, 10 * blockBytes);
   }
 
+  long openBytes() {
+    return openBytes;
+  }
+
   /** An open asks for ten blocks whatever the file's length, and a planner for a split. */
   boolean isOpen(LocatedBlocks file, long offset, long bytes) {
     return bytes == openBytes || bytes > file.getFileLength() - offset;

@@ -6,12 +6,12 @@ import dev.howdah.namenode.locations.CachePoolClients;
 import dev.howdah.namenode.locations.CachedBlocksMap;
 import dev.howdah.namenode.locations.DiskSteering;
 import dev.howdah.namenode.locations.HotBlockDetector;
+import dev.howdah.namenode.locations.HotBlockDetector.Demand;
 import dev.howdah.namenode.locations.ReplicaFacts;
 import dev.howdah.namenode.locations.ReplicaSteering;
 import dev.howdah.namenode.locations.UserRules;
 import dev.howdah.policy.Policy;
 import dev.howdah.policy.readahead.Disk;
-import java.util.Collection;
 import java.util.List;
 import java.util.ListIterator;
 import java.util.function.Supplier;
@@ -25,17 +25,30 @@ final class ReplyEditor {
   /** Why the caller asks. */
   enum Purpose {
     OPEN,
-    /** For a range, as a planner does, or a reader beyond the blocks that its open gave. */
+    /** To choose a DataNode for WebHDFS, which then opens the file itself. */
+    REDIRECT,
+    /** For a range, as a planner may, or a reader beyond the blocks that its open gave. */
     LOCATE,
+    /** A listing, or a range that only a planner would ask for. */
     LIST,
     /** The job hook, to which a block that is read ahead counts as cached. */
     PLACE_TASKS
   }
 
   record Viewer(
-      RpcCaller caller, String path, Purpose purpose, boolean excluded, boolean knowsDisks) {
+      String user,
+      String address,
+      String path,
+      Purpose purpose,
+      boolean excluded,
+      boolean knowsDisks) {
+    /** An open gives up to ten blocks, and a task reads one of them. */
+    double readShareOf(LocatedBlocks file) {
+      return purpose == Purpose.OPEN ? 1.0 / file.locatedBlockCount() : 0;
+    }
+
     boolean mayBeAboutToRead() {
-      return purpose == Purpose.OPEN || purpose == Purpose.LOCATE;
+      return purpose == Purpose.OPEN || purpose == Purpose.REDIRECT || purpose == Purpose.LOCATE;
     }
   }
 
@@ -44,20 +57,16 @@ final class ReplyEditor {
   private final ReplicaSteering steering;
   private final DiskSteering diskSteering;
   private final CachePoolClients cachePoolClients;
-  private final Collection<String> ipProxyUsers;
+
   private final Clock clock;
 
   ReplyEditor(
-      CachedBlocksMap view,
-      ReplicaFacts replicas,
-      CachePoolClients cachePoolClients,
-      Collection<String> ipProxyUsers,
-      Clock clock) {
+      CachedBlocksMap view, ReplicaFacts replicas, CachePoolClients cachePoolClients, Clock clock) {
     this.view = view;
     this.cachePoolClients = cachePoolClients;
-    this.ipProxyUsers = ipProxyUsers;
+
     this.clock = clock;
-    steering = new ReplicaSteering(replicas);
+    steering = new ReplicaSteering(replicas, view.disks());
     diskSteering = new DiskSteering(replicas, view.disks());
   }
 
@@ -77,7 +86,7 @@ final class ReplyEditor {
           }
           continue;
         }
-        shown = shown == null ? viewFor(viewer, blockId, rules) : shown;
+        shown = shown == null ? viewFor(viewer, file, block, rules) : shown;
         if (shown == null) {
           return false;
         }
@@ -97,13 +106,12 @@ final class ReplyEditor {
   }
 
   /** Null for the stock reply, without even marks, which some clients follow whatever the order. */
-  private ReplicaSteering.@Nullable View viewFor(Viewer viewer, long blockId, UserRules rules) {
-    String user = viewer.caller().user();
-    String reader = viewer.caller().address(ipProxyUsers);
-    boolean stockOrder =
-        viewer.excluded()
-            || (viewer.mayBeAboutToRead()
-                && hotBlocks.join(blockId, reader, clock.monotonicMillis()));
+  private ReplicaSteering.@Nullable View viewFor(
+      Viewer viewer, LocatedBlocks file, LocatedBlock block, UserRules rules) {
+    String user = viewer.user();
+    Demand demand =
+        viewer.mayBeAboutToRead() && !viewer.excluded() ? join(viewer, file, block) : Demand.USUAL;
+    boolean stockOrder = viewer.excluded() || demand == Demand.CROWD;
     boolean marks =
         !rules.hidesCachedHostsFrom(user) && !cachePoolClients.contains(user, Server.getClientId());
     if (stockOrder && marks) {
@@ -114,8 +122,22 @@ final class ReplyEditor {
     return new ReplicaSteering.View(
         marks,
         !stockOrder && policy.steering().reads(),
-        reader,
-        storageId -> weighsDisks && view.disks().diskOf(storageId) != null);
+        viewer.address(),
+        weighsDisks && viewer.mayBeAboutToRead()
+            ? new ReplicaSteering.Reading(
+                viewer.readShareOf(file), demand == Demand.POPULAR, clock.monotonicMillis())
+            : null);
+  }
+
+  private Demand join(Viewer viewer, LocatedBlocks file, LocatedBlock block) {
+    if (viewer.purpose() == Purpose.REDIRECT) {
+      return hotBlocks.peek(block.getBlock().getBlockId(), clock.monotonicMillis());
+    }
+    return hotBlocks.join(
+        block.getBlock().getBlockId(),
+        Math.min(1, (double) block.getBlockSize() / (double) Math.max(1, file.getFileLength())),
+        viewer.address(),
+        clock.monotonicMillis());
   }
 
   /**
@@ -130,12 +152,12 @@ final class ReplyEditor {
         Suppliers.memoize(
             () ->
                 policy.exclusions().ruleFor(viewer.path()).isEmpty()
-                    && !hotBlocks.join(
-                        file.get(0).getBlock().getBlockId(),
-                        viewer.caller().address(ipProxyUsers),
-                        clock.monotonicMillis()));
-    // An open gives up to ten blocks, and a task reads one of them.
-    double readShare = viewer.purpose() == Purpose.OPEN ? 1.0 / file.locatedBlockCount() : 0;
-    return new DiskSteering.Call(policy.firstReads().chooseDisk(), readShare, mayReorder::get);
+                    && join(viewer, file, file.get(0)) == Demand.USUAL);
+    return new DiskSteering.Call(
+        policy.firstReads().chooseDisk(),
+        viewer.readShareOf(file),
+        mayReorder::get,
+        viewer.address(),
+        clock.monotonicMillis());
   }
 }

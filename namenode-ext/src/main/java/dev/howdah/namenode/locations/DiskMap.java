@@ -1,19 +1,22 @@
 package dev.howdah.namenode.locations;
 
 import dev.howdah.policy.readahead.Disk;
+import dev.howdah.policy.readahead.DiskHost;
+import dev.howdah.policy.readahead.NetworkLink;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The volumes that seek, and which of them reads each planned block ahead. The coordinator's thread
- * writes, and any thread reads without a lock.
+ * The volumes that seek, which of them reads each planned block ahead, and the nodes' links. The
+ * coordinator's thread writes, and any thread reads without a lock.
  */
 public final class DiskMap {
   private static final long FRESH_MILLIS = 5_000;
 
   private final Map<String, Disk> byStorageId = new ConcurrentHashMap<>();
   private final Map<Long, Disk> routes = new ConcurrentHashMap<>();
+  private final Map<String, NetworkLink> linksByUuid = new ConcurrentHashMap<>();
   private volatile long confirmedMillis;
 
   /** False too if the coordinator has stopped working, so that all of this is old. */
@@ -27,6 +30,18 @@ public final class DiskMap {
 
   public @Nullable Disk routeOf(long blockId) {
     return routes.get(blockId);
+  }
+
+  public @Nullable NetworkLink linkOf(String uuid) {
+    return linksByUuid.get(uuid);
+  }
+
+  public void addHost(DiskHost host) {
+    linksByUuid.put(host.uuid(), host.link());
+  }
+
+  public void removeHost(DiskHost host) {
+    linksByUuid.remove(host.uuid(), host.link());
   }
 
   public void confirm(long nowMillis) {
@@ -49,5 +64,6 @@ public final class DiskMap {
   public void clear() {
     byStorageId.clear();
     routes.clear();
+    linksByUuid.clear();
   }
 }

@@ -1,6 +1,7 @@
 package dev.howdah.namenode.locations;
 
 import dev.howdah.policy.readahead.Disk;
+import dev.howdah.policy.readahead.NetworkLink;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.function.BooleanSupplier;
@@ -21,7 +22,12 @@ public final class DiskSteering {
    * @param readShare how likely the caller is to read each of the blocks now
    * @param mayReorder asked only when the order would change, since it may match patterns
    */
-  public record Call(boolean choosesDisk, double readShare, BooleanSupplier mayReorder) {}
+  public record Call(
+      boolean choosesDisk,
+      double readShare,
+      BooleanSupplier mayReorder,
+      String readerAddress,
+      long nowMillis) {}
 
   private final ReplicaFacts replicas;
   private final DiskMap disks;
@@ -61,7 +67,11 @@ public final class DiskSteering {
       } else {
         millis = call.choosesDisk() ? disk.millisToServe(bytes) : Disk.NEVER;
       }
-      if (millis < bestMillis && millis < Disk.NEVER && mayGoFirst(block, i)) {
+      if (millis < bestMillis
+          && millis < Disk.NEVER
+          && mayGoFirst(block, i)
+          && millisToSend(block, i, call)
+              <= Math.max(first.millisToServe(bytes), 2 * millisToSend(block, 0, call))) {
         best = i;
         bestDisk = disk;
         bestMillis = millis;
@@ -84,6 +94,15 @@ public final class DiskSteering {
 
   private static boolean isFlash(LocatedBlock block, int replica) {
     return block.getStorageTypes() != null && block.getStorageTypes()[replica] == StorageType.SSD;
+  }
+
+  /** A reader is not sent away from a disk to a link that is slower still. */
+  private double millisToSend(LocatedBlock block, int replica, Call call) {
+    DatanodeInfo node = replicas.locationsOf(block)[replica];
+    NetworkLink link = disks.linkOf(node.getDatanodeUuid());
+    return link == null || node.getIpAddr().equals(call.readerAddress())
+        ? 0
+        : link.millisToSend(block.getBlockSize(), call.nowMillis());
   }
 
   private boolean mayGoFirst(LocatedBlock block, int replica) {

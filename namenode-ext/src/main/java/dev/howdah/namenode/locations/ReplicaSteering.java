@@ -1,12 +1,14 @@
 package dev.howdah.namenode.locations;
 
+import dev.howdah.namenode.locations.CopyChooser.Candidates;
+import dev.howdah.namenode.locations.CopyChooser.Standing;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Predicate;
 import org.apache.hadoop.fs.StorageType;
 import org.apache.hadoop.hdfs.protocol.DatanodeInfo;
 import org.apache.hadoop.hdfs.protocol.DatanodeInfoWithStorage;
 import org.apache.hadoop.hdfs.protocol.LocatedBlock;
+import org.jspecify.annotations.Nullable;
 
 /** Edits one block of a reply: marks its cached replicas, and puts them first. */
 public final class ReplicaSteering {
@@ -15,21 +17,26 @@ public final class ReplicaSteering {
    *
    * @param marks if false, no holder is marked, not even for a directive: its copy may be a file,
    *     and then the replica is not locked as a stock directive's is
-   * @param yieldsToMemory whether the reader's own replica on this volume is so slow that a copy
-   *     across the network is better
+   * @param reading null if no estimate is to be used, so that the reader's own replica stays first
    */
   public record View(
-      boolean marks, boolean reorders, String readerAddress, Predicate<String> yieldsToMemory) {}
+      boolean marks, boolean reorders, String readerAddress, @Nullable Reading reading) {}
 
-  private static final int OWN_CACHED = 0;
-  private static final int OWN = 1;
-  private static final int CACHED = 2;
-  private static final int OTHER = 3;
+  /**
+   * What the caller is about to do.
+   *
+   * @param share how likely it is to read each of the reply's blocks now
+   */
+  public record Reading(double share, boolean isPopular, long nowMillis) {}
+
+  private static final Standing[] IN_ORDER = Standing.values();
 
   private final ReplicaFacts replicas;
+  private final CopyChooser chooser;
 
-  public ReplicaSteering(ReplicaFacts replicas) {
+  public ReplicaSteering(ReplicaFacts replicas, DiskMap disks) {
     this.replicas = replicas;
+    chooser = new CopyChooser(disks);
   }
 
   /**
@@ -49,45 +56,52 @@ public final class ReplicaSteering {
     DatanodeInfoWithStorage[] stock = replicas.locationsOf(block);
     DatanodeInfo[] marked = new DatanodeInfo[stock.length];
     int marks = 0;
-    int[] places = new int[stock.length];
+    Standing[] standings = new Standing[stock.length];
     boolean anyCached = false;
     for (int i = 0; i < stock.length; i++) {
       DatanodeInfoWithStorage replica = stock[i];
-      boolean own = replica.getIpAddr().equals(view.readerAddress());
       boolean holds = holders.contains(replica.getDatanodeUuid());
-      boolean preferred = (own || holds) && !replicas.isAvoided(replica);
-      places[i] = !preferred ? OTHER : !own ? CACHED : holds ? OWN_CACHED : OWN;
-      if (places[i] == OWN
-          && view.yieldsToMemory().test(replica.getStorageID())
-          && isCachedInZoneOf(replica, stock, holders)) {
-        places[i] = OTHER;
-      }
+      standings[i] = standingOf(replica, holds, stock[0], view);
       anyCached |= holds;
       boolean isPinned = pinned.contains(replica);
-      if (holds ? view.marks() && (preferred || isPinned) : isPinned) {
+      if (holds ? view.marks() && (standings[i] != Standing.AVOIDED || isPinned) : isPinned) {
         marked[marks++] = replica;
       }
     }
-    return anyCached
-        ? copy(block, view.reorders() ? sorted(stock, places) : stock, Arrays.copyOf(marked, marks))
-        : block;
+    if (!anyCached) {
+      return block;
+    }
+    Candidates candidates = new Candidates(stock, standings, block.getBlockSize());
+    return copy(
+        block,
+        view.reorders() ? sorted(candidates, view.reading()) : stock,
+        Arrays.copyOf(marked, marks));
   }
 
-  private static boolean isCachedInZoneOf(
-      DatanodeInfo own, DatanodeInfo[] all, List<String> holders) {
-    return Arrays.stream(all)
-        .anyMatch(
-            other ->
-                holders.contains(other.getDatanodeUuid()) && DiskSteering.shareZone(own, other));
+  /** Hadoop's first replica is the nearest, so it stands for the reader's zone. */
+  private Standing standingOf(
+      DatanodeInfoWithStorage replica, boolean holds, DatanodeInfo nearest, View view) {
+    if (replicas.isAvoided(replica)) {
+      return Standing.AVOIDED;
+    }
+    if (replica.getIpAddr().equals(view.readerAddress())) {
+      return holds ? Standing.OWN_CACHED : Standing.OWN;
+    }
+    return holds && DiskSteering.shareZone(nearest, replica) ? Standing.CACHED : Standing.OTHER;
   }
 
   /** Hadoop's order holds among equals. */
-  private static DatanodeInfoWithStorage[] sorted(DatanodeInfoWithStorage[] stock, int[] places) {
+  private DatanodeInfoWithStorage[] sorted(Candidates block, @Nullable Reading reading) {
+    DatanodeInfoWithStorage[] stock = block.replicas();
     DatanodeInfoWithStorage[] sorted = new DatanodeInfoWithStorage[stock.length];
+    int first = reading == null ? -1 : chooser.choose(block, reading);
     int next = 0;
-    for (int place = OWN_CACHED; place <= OTHER; place++) {
+    if (first >= 0) {
+      sorted[next++] = stock[first];
+    }
+    for (Standing standing : IN_ORDER) {
       for (int i = 0; i < stock.length; i++) {
-        if (places[i] == place) {
+        if (block.standings()[i] == standing && i != first) {
           sorted[next++] = stock[i];
         }
       }

@@ -70,14 +70,14 @@ class FurtherCopiesTest {
   }
 
   @Test
-  void hitsAcrossTheNetworkEarnACopyAtTheNextMiss() {
+  void hitsAcrossTheNetworkEarnNone() {
     read(0, HOT, 1);
     for (int i = 0; i < 4; i++) {
       cluster.agents.get(0).read(access(HOT).setRemote(true));
     }
     cluster.settle();
     read(1, HOT, 1);
-    assertThat(holders(HOT)).containsExactly("node0", "node1");
+    assertThat(holders(HOT)).containsExactly("node0");
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.howdah.api.ApplicationFacts;
 import dev.howdah.namenode.applications.Viewer;
+import dev.howdah.namenode.locations.BlockLocationEventQueue.BlockLocationEvent;
 import dev.howdah.namenode.store.FileStore;
 import dev.howdah.namenode.store.SummaryStore;
 import dev.howdah.proto.Access;
@@ -44,6 +45,37 @@ class LearningTest {
     assertThat(facts.source()).isEqualTo("learned");
     assertThat(facts.learnedFrom()).isEqualTo("reads");
     assertThat(facts.timedHits()).isEqualTo(BLOCKS);
+  }
+
+  @Test
+  void queriesOfHiveSessionsLearnApartByTheirTables() {
+    for (int session = 1; session <= 2; session++) {
+      String client = cluster.submit("HIVE-0f8fad5b-d9cb-469f-a165-7086772895" + session + "e");
+      String digits = "1700000000000_000" + session;
+      query(client, digits, 1, "/warehouse/orders/day=" + session, 0, 0.6);
+      query(client, digits, 2, "/warehouse/users/delta_0000001_0000001", BLOCKS / 2, 0.2);
+    }
+    assertThat(facts("HIVE-# /warehouse/orders").affinity()).isCloseTo(0.6, within(0.07));
+    assertThat(facts("HIVE-# /warehouse/users").affinity()).isCloseTo(0.2, within(0.07));
+    assertThat(facts("HIVE-# /warehouse/users").runs()).isEqualTo(2);
+
+    assertThat(facts("HIVE-#").hitBytes()).isEqualTo(BLOCKS * BLOCK_BYTES);
+  }
+
+  private void query(
+      String client, String digits, int dag, String folder, long firstBlock, double affinity) {
+    String master = "tez_appmaster_appattempt_" + digits + "_000001";
+    cluster.locationEvents.add(
+        new BlockLocationEvent(
+            new long[] {firstBlock}, true, "alice", master, false, folder, "", null));
+    for (long block = firstBlock; block < firstBlock + BLOCKS / 2; block++) {
+      cluster.open(block, "alice", "tez_attempt_" + digits + "_" + dag + "_00_000000_0", "");
+      long micros = (long) (4e6 * (node.blocks().contains(block) ? 1 - affinity : 1));
+      cluster.nowMillis += micros / 1000;
+      read(client, block, micros, true);
+    }
+    cluster.locationEvents.add( // The query's output.
+        new BlockLocationEvent(new long[0], true, "alice", master, false, "/tmp/out", "", null));
   }
 
   @Test

@@ -96,6 +96,15 @@ class DiskSteeringTest {
   }
 
   @Test
+  void readerIsNotSentFromItsOwnDiskToASlowerLink() {
+    queue("a", 2);
+    DiskHost host = disks.diskOf("b").host();
+    disks.addHost(host);
+    host.link().report(125_000_000, 0.9);
+    assertThat(open()).startsWith("c");
+  }
+
+  @Test
   void viewOfACoordinatorThatHasStoppedIsNotUsed() {
     disks.confirm(1000);
 
@@ -115,7 +124,10 @@ class DiskSteeringTest {
     LocatedBlock block =
         PBHelperClient.convertLocatedBlockProto(
             PBHelperClient.convertLocatedBlock(
-                steering.apply(stock, new DiskSteering.Call(choosesDisk, 1, () -> mayReorder))));
+                steering.apply(
+                    stock,
+                    new DiskSteering.Call(
+                        choosesDisk, 1, () -> mayReorder, nodes[0].getIpAddr(), 0))));
     List<String> order =
         Arrays.stream(block.getLocations()).map(DatanodeInfo::getDatanodeUuid).toList();
     assertThat(block.getStorageIDs()).containsExactlyElementsOf(order);

@@ -22,11 +22,21 @@ import org.junit.jupiter.api.Test;
 
 /** Each block has replicas on the hosts a, b and c. A string of letters is a list of hosts. */
 class ListingNarrowerTest {
-  private static final Reading IDLE = new Reading(false, Set.of(), Set.of());
+  private static final Reading IDLE = new Reading(false, Set.of(), Set.of(), Set.of());
+
+  @Test
+  void callersOwnContainersAreRoomOnABusyClusterAndNobodyElses() {
+    ClusterLoad load = new ClusterLoad();
+    Load.Builder report = Load.newBuilder().setBusy(true);
+    report.addHeldBuilder().setApplicationId("application_1_0001").addHosts("C");
+    load.hear("stream", report.build());
+    assertThat(list(load.latestFor("application_1_0001"), "c", "b")).containsExactly("c", "bac");
+    assertThat(list(load.latestFor("application_1_0002"), "c", "b")).containsExactly("cab", "bac");
+  }
 
   private final SimpleMeterRegistry meters = new SimpleMeterRegistry();
   private final ReplicaFacts replicas = ReplicaSteeringTest.replicas(Set.of());
-  private final ReplicaSteering steering = new ReplicaSteering(replicas);
+  private final ReplicaSteering steering = new ReplicaSteering(replicas, new DiskMap());
   private final DatanodeInfo[] nodes = {node("a"), node("b"), node("c")};
   private List<List<String>> uuids = List.of();
   private final ListingNarrower narrower =
@@ -42,7 +52,8 @@ class ListingNarrowerTest {
 
   @Test
   void busyClusterKeepsEveryReplica() {
-    assertThat(list(new Reading(true, Set.of(), Set.of()), "c", "b")).containsExactly("cab", "bac");
+    assertThat(list(new Reading(true, Set.of(), Set.of(), Set.of()), "c", "b"))
+        .containsExactly("cab", "bac");
     assertThat(counted("busy")).isEqualTo(2);
   }
 
@@ -57,12 +68,12 @@ class ListingNarrowerTest {
     ClusterLoad load = new ClusterLoad();
     List<String> hosts = Collections.nCopies(ClusterLoad.MAX_HOSTS + 1, "a");
     load.hear(this, Load.newBuilder().addAllOpenHosts(hosts).build());
-    assertThat(load.latest()).isEqualTo(new Reading(true, Set.of(), Set.of()));
+    assertThat(load.latestFor("")).isEqualTo(new Reading(true, Set.of(), Set.of(), Set.of()));
   }
 
   @Test
   void blockKeepsEveryReplicaWhileNoCachedHostHasRoom() {
-    assertThat(list(new Reading(false, Set.of("c"), Set.of("a", "b")), "c", "bc"))
+    assertThat(list(new Reading(false, Set.of("c"), Set.of("a", "b"), Set.of()), "c", "bc"))
         .containsExactly("cab", "bc");
     assertThat(counted("no_room")).isOne();
   }
@@ -111,7 +122,7 @@ class ListingNarrowerTest {
       LocatedBlock stock = new LocatedBlock(new ExtendedBlock("pool", id), nodes, storages, types);
       blocks.add(
           steering.apply(
-              stock, uuids.get(id), new ReplicaSteering.View(true, true, "", any -> false)));
+              stock, uuids.get(id), new ReplicaSteering.View(true, true, "", null)));
     }
     LocatedBlocks file = new LocatedBlocks(0, false, blocks, null, true, null, null);
     double before = counted("narrowed");

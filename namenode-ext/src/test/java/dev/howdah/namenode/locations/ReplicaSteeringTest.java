@@ -4,10 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.howdah.namenode.hadoop.HostReplicas;
 import dev.howdah.namenode.locations.ReplicaSteering.View;
+import dev.howdah.policy.readahead.Disk;
+import dev.howdah.policy.readahead.DiskHost;
+import dev.howdah.policy.readahead.NetworkLink;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.StorageType;
 import org.apache.hadoop.hdfs.protocol.DatanodeInfo;
@@ -19,12 +24,14 @@ import org.apache.hadoop.util.Time;
 import org.junit.jupiter.api.Test;
 
 class ReplicaSteeringTest {
+  private static final long TEN_GIGABITS = 1_250_000_000;
   private static final String OUTSIDER = "10.0.0.9";
   private static final String[] STORAGES = {"on-a", "on-b", "on-c"};
 
   private final Set<String> slow = new HashSet<>();
-  private final Set<String> seeking = new HashSet<>();
-  private final ReplicaSteering steering = new ReplicaSteering(replicas(slow));
+  private final DiskMap disks = new DiskMap();
+  private final ReplicaSteering steering = new ReplicaSteering(replicas(slow), disks);
+  private boolean popular;
   private final StorageType[] types = {StorageType.DISK, StorageType.SSD, StorageType.ARCHIVE};
   private boolean marks = true;
   private final DatanodeInfo[] nodes = {node("a", 1), node("b", 2), node("c", 3)};
@@ -47,7 +54,7 @@ class ReplicaSteeringTest {
 
   @Test
   void readersOwnDiskThatSeeksYieldsToACopyInItsZone() {
-    seeking.add("on-a");
+    addWorker("a");
     nodes[0].setNetworkLocation("/east/rack1");
     nodes[2].setNetworkLocation("/east/rack2");
     assertThat(uuids(steer(List.of("c"), true, "10.0.0.1").getLocations()))
@@ -55,7 +62,58 @@ class ReplicaSteeringTest {
 
     nodes[2].setNetworkLocation("/eastern/rack1");
     assertThat(uuids(steer(List.of("c"), true, "10.0.0.1").getLocations()))
-        .containsExactly("a", "c", "b");
+        .containsExactly("a", "b", "c");
+  }
+
+  @Test
+  void ownDiskIsReadOnceTheHoldersLinkIsSlowerOrTheBlockPopular() {
+    addWorker("a");
+    NetworkLink link = addWorker("c");
+    assertThat(firstsOf(12, List.of("c"), "10.0.0.1")).isEqualTo("cccccccaaaaa");
+    link.forgetSent();
+    link.report(TEN_GIGABITS, 0.95);
+    assertThat(firstsOf(1, List.of("c"), "10.0.0.1")).isEqualTo("a");
+    link.report(TEN_GIGABITS, 0);
+    popular = true;
+    assertThat(firstsOf(1, List.of("c"), "10.0.0.1")).isEqualTo("a");
+    assertThat(firstsOf(1, List.of("c"), OUTSIDER)).isEqualTo("c");
+  }
+
+  @Test
+  void readersSpreadOverTheHoldersAndPreferTheirRack() {
+    addWorker("b");
+    addWorker("c");
+    assertThat(firstsOf(30, List.of("b", "c"), OUTSIDER)).startsWith("bb").contains("c");
+    disks.linkOf("b").forgetSent();
+    disks.linkOf("c").forgetSent();
+    nodes[2].setNetworkLocation("/another-rack");
+    assertThat(firstsOf(5, List.of("b", "c"), OUTSIDER)).isEqualTo("bbbbc");
+  }
+
+  @Test
+  void copyInAnotherZoneIsMarkedAndKeepsItsPlace() {
+    nodes[0].setNetworkLocation("/east/rack1");
+    nodes[2].setNetworkLocation("/west/rack1");
+    LocatedBlock block = steer(List.of("c"), true, OUTSIDER);
+    assertThat(uuids(block.getLocations())).containsExactly("a", "b", "c");
+    assertThat(uuids(block.getCachedLocations())).containsExactly("c");
+  }
+
+  private NetworkLink addWorker(String uuid) {
+    DiskHost host = new DiskHost(uuid, null);
+    Disk disk = new Disk(host);
+    disk.report(160_000_000, 0, 0, false);
+    disks.add("on-" + uuid, disk);
+    disks.addHost(host);
+    host.link().report(TEN_GIGABITS, 0);
+    return host.link();
+  }
+
+  /** Where so many readers who come at once are sent. */
+  private String firstsOf(int readers, List<String> holders, String reader) {
+    return Stream.generate(() -> steer(holders, true, reader).getLocations()[0].getDatanodeUuid())
+        .limit(readers)
+        .collect(Collectors.joining());
   }
 
   @Test
@@ -105,9 +163,7 @@ class ReplicaSteeringTest {
     LocatedBlock striped =
         new LocatedStripedBlock(
             new ExtendedBlock("pool", -16), nodes, STORAGES, types, new byte[3], 0, false, pinned);
-    assertThat(
-            steering.apply(
-                striped, List.of("c"), new View(true, true, OUTSIDER, seeking::contains)))
+    assertThat(steering.apply(striped, List.of("c"), new View(true, true, OUTSIDER, null)))
         .isSameAs(striped);
   }
 
@@ -121,10 +177,14 @@ class ReplicaSteeringTest {
   /** Through Hadoop's own encoding, which refuses an inconsistent block. */
   private LocatedBlock steer(List<String> holders, boolean reorder, String reader) {
     LocatedBlock stock =
-        new LocatedBlock(new ExtendedBlock("pool", 1), nodes, STORAGES, types, 0, false, pinned);
+        new LocatedBlock(
+            new ExtendedBlock("pool", 1, 128 << 20, 1), nodes, STORAGES, types, 0, false, pinned);
     return PBHelperClient.convertLocatedBlockProto(
         PBHelperClient.convertLocatedBlock(
-            steering.apply(stock, holders, new View(marks, reorder, reader, seeking::contains))));
+            steering.apply(
+                stock,
+                holders,
+                new View(marks, reorder, reader, new ReplicaSteering.Reading(1, popular, 0)))));
   }
 
   private static List<String> uuids(DatanodeInfo[] nodes) {

@@ -16,6 +16,9 @@ import org.apache.hadoop.util.StringUtils;
  * for a key of that type, with variables expanded and white space trimmed.
  */
 public final class Setting<T> {
+  /** A size with no limit of its own. */
+  static final long AUTO_BYTES = Long.MAX_VALUE;
+
   private final String key;
   private final String defaultText;
   private final String expected;
@@ -39,6 +42,16 @@ public final class Setting<T> {
   static Setting<Long> bytes(String key, String defaultText, String description) {
     return new Setting<>(
         key, defaultText, "a size such as 512m or 1.5t", Units::parseBytes, description);
+  }
+
+  /** The same, or by default {@code auto}, which is {@link #AUTO_BYTES}. */
+  static Setting<Long> bytesOrAuto(String key, String description) {
+    return new Setting<>(
+        key,
+        "auto",
+        "a size such as 512m or 1.5t, or auto",
+        text -> text.equalsIgnoreCase("auto") ? AUTO_BYTES : Units.parseBytes(text),
+        description);
   }
 
   static Setting<Boolean> flag(String key, boolean defaultValue, String description) {

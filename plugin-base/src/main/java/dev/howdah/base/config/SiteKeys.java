@@ -19,6 +19,7 @@ public final class SiteKeys {
   /** How the DRAM tier holds a block. */
   public enum DramKind {
     AUTO,
+    RESIDENT,
     LOCKED,
     COPIED
   }
@@ -41,27 +42,29 @@ public final class SiteKeys {
 
   public static final Setting<Long> DRAM_CAPACITY =
       ofDataNode(
-          Setting.bytes(
+          Setting.bytesOrAuto(
               "howdah.tier.dram.capacity",
-              "0",
-              "The most that the DRAM tier holds. With 0 there is no such tier, and the"
-                  + " copies in its directories are removed. A tier that is not elastic is lowered"
-                  + " to fit the DataNode's cgroup limit."));
+              "The most that the DRAM tier holds. `auto` is three quarters of the memory that is"
+                  + " available at the time for a `resident` tier, and 0 for any other. With 0"
+                  + " there is no such tier, and the copies in its directories are removed."));
   public static final Setting<List<Path>> DRAM_DIRS =
       ofDataNode(
           Setting.directories(
               "howdah.tier.dram.dirs",
               "/dev/shm/howdah",
-              "Where the DRAM tier keeps its files, on a tmpfs. A new copy goes to the"
-                  + " directory that holds least."));
+              "Where the DRAM tier keeps its files: a page for each copy, or for `copied` the"
+                  + " whole copy, which needs a tmpfs. A new copy goes to the directory that holds"
+                  + " least."));
   public static final Setting<DramKind> DRAM_KIND =
       ofDataNode(
           Setting.choice(
               "howdah.tier.dram.kind",
               DramKind.AUTO,
-              "`locked` keeps a replica's own pages in memory, and `copied` keeps a copy on"
-                  + " the tmpfs. `auto` locks if libhadoop is loaded and `ulimit -l` covers the"
-                  + " capacity plus `dfs.datanode.max.locked.memory`."));
+              "`resident` keeps a replica's own pages in the page cache, `locked` locks them"
+                  + " there, and `copied` keeps a copy on the tmpfs. `auto` is `resident`, unless"
+                  + " the tier is elastic or lends. It then locks if libhadoop is loaded and `ulimit -l`"
+                  + " covers the capacity plus `dfs.datanode.max.locked.memory`, and copies"
+                  + " otherwise."));
   public static final Setting<Boolean> DRAM_ELASTIC =
       ofDataNode(
           Setting.flag(
@@ -173,6 +176,15 @@ public final class SiteKeys {
               "Whether the volumes seek, and so are read ahead and in long turns. `auto` says so of"
                   + " a device that Linux calls rotational, unless its requests take no longer than"
                   + " flash's. Use `always` for hard disks that a controller or a cloud hides."));
+
+  public static final Setting<Long> NETWORK_RATE =
+      ofDataNode(
+          Setting.bytes(
+              "howdah.network.rate",
+              "0",
+              "The bytes a second that this worker can send, by which readers are kept from"
+                  + " crowding its link. 0 means the speed of its interface, or 10 Gb/s if that"
+                  + " tells none, as a virtual machine's does not."));
 
   public static final Setting<Integer> COORDINATOR_PORT =
       ofAll(

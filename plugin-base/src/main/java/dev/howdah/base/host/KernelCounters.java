@@ -39,6 +39,17 @@ public record KernelCounters(Path file, List<String> lines) {
     return sum;
   }
 
+  /** Over all the lines whose names start so. */
+  public long sumOfAll(String prefix) throws IOException {
+    long sum = 0;
+    for (String line : lines) {
+      if (line.startsWith(prefix)) {
+        sum += number(WORDS.splitToList(line).get(1), file);
+      }
+    }
+    return sum;
+  }
+
   private List<String> valuesOf(String name) {
     return lines.stream()
         .filter(line -> line.contains(name))

@@ -80,6 +80,13 @@ public final class LinuxHost {
         : Optional.empty();
   }
 
+  /** Takes the interface's name. An alias such as {@code eth0:1} is of its parent. */
+  public Optional<NetworkDevice> networkDevice(String name) {
+    return Optional.of(root.resolve("sys/class/net").resolve(name.replaceFirst(":.*", "")))
+        .filter(Files::exists)
+        .map(NetworkDevice::new);
+  }
+
   /** The limits of this process's cgroup and of those above it that are below the given size. */
   public List<MemoryLimit> cgroupLimitsBelow(long machineBytes) throws IOException {
     return cgroups.limitsBelow(machineBytes);

@@ -1,5 +1,6 @@
 package dev.howdah.base.install;
 
+import dev.howdah.base.config.DramSettings;
 import dev.howdah.base.config.SiteKeys;
 import dev.howdah.base.host.LinuxHost;
 import dev.howdah.base.host.Mount;
@@ -56,8 +57,9 @@ public final class HostChecks {
   public List<String> errors(Configuration site) {
     return run(
         findings -> {
-          if (!SiteKeys.DRAM_ELASTIC.in(site)
-              && SiteKeys.DRAM_CAPACITY.in(site) > host.maxFixedDramBytes(maxHeapBytes)) {
+          DramSettings dram = DramSettings.in(site);
+          if (dram.takesFixedMemory()
+              && dram.capacityBytes() > host.maxFixedDramBytes(maxHeapBytes)) {
             findings.add(
                 SiteKeys.DRAM_CAPACITY.key()
                     + " does not fit beside the heap in the DataNode's cgroup limit, so the tier is"
@@ -79,7 +81,9 @@ public final class HostChecks {
   public List<String> advice(Configuration site) {
     return run(
         findings -> {
-          if (SiteKeys.DRAM_CAPACITY.in(site) > 0) {
+          DramSettings dram = DramSettings.in(site);
+          // A resident tier that loses its index fills again from the same pages.
+          if (dram.capacityBytes() > 0 && !dram.isResident()) {
             checkSwap(site, findings);
             checkRemoveIpc(site, findings);
           }
@@ -87,7 +91,8 @@ public final class HostChecks {
   }
 
   private void checkDram(Configuration site, List<String> findings) throws IOException {
-    long capacityBytes = SiteKeys.DRAM_CAPACITY.in(site);
+    DramSettings dram = DramSettings.in(site);
+    long capacityBytes = dram.isAutomatic() ? 0 : dram.capacityBytes();
     LinuxHost.Memory memory = host.memory();
     // Shared memory counts as free, since the copies from before a restart are in it.
     if (capacityBytes > memory.availableBytes() + memory.sharedBytes()) {
@@ -156,8 +161,9 @@ public final class HostChecks {
   }
 
   private List<Mount> mountsOfDramFiles(Configuration site) throws IOException {
-    boolean locked = SiteKeys.DRAM_KIND.in(site) == SiteKeys.DramKind.LOCKED;
-    return mountsOf(locked ? List.of() : SiteKeys.DRAM_DIRS.in(site));
+    DramSettings dram = DramSettings.in(site);
+    boolean onlyIndex = dram.isResident() || dram.kind() == SiteKeys.DramKind.LOCKED;
+    return mountsOf(onlyIndex ? List.of() : SiteKeys.DRAM_DIRS.in(site));
   }
 
   private List<Mount> mountsOf(List<Path> directories) throws IOException {

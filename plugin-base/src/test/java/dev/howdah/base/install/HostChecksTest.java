@@ -139,6 +139,7 @@ class HostChecksTest {
 
   private static Configuration dram(String capacity, String directories) {
     Configuration site = new Configuration(false);
+    site.set(SiteKeys.DRAM_KIND.key(), "copied");
     site.set(SiteKeys.DRAM_CAPACITY.key(), capacity);
     site.set(SiteKeys.DRAM_DIRS.key(), directories);
     return site;

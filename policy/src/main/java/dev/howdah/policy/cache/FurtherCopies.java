@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
  * The copies of hot blocks beyond the first.
  *
  * <p>Each is ranked as if it were a block of its own, under an id made from the block's and its
- * number. Until it exists, its reads are the <i>overflow</i>: those that missed, or crossed the
- * network, despite the other copies. From then on they are the reads that it serves. So it competes
- * for room with what it adds, and not with the fame of its block.
+ * number. Until it exists, its reads are the <i>overflow</i>: those that missed despite the other
+ * copies. From then on they are the reads that it serves. So it competes for room with what it
+ * adds, and not with the fame of its block.
  */
 final class FurtherCopies {
   /** A task that now and then runs on another node is no demand. */

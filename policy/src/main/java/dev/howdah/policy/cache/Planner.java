@@ -178,14 +178,6 @@ public final class Planner {
     }
   }
 
-  /** Says that an access, which has been recorded, was a hit for a reader on another host. */
-  public void crossedNetwork(Read read, int tenant, long nowMillis) {
-    int slot = further.demand(read, nowMillis);
-    if (slot != BlockTable.NONE) {
-      record(slot, read, tenant, nowMillis);
-    }
-  }
-
   /**
    * Admits a whole block whatever its goodness, as an operator's order. Hold the copy to keep it.
    *

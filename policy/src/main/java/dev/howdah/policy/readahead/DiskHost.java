@@ -15,10 +15,15 @@ public final class DiskHost {
   long heldBytes;
 
   private final String uuid;
+  private final NetworkLink link = new NetworkLink();
 
   public DiskHost(String uuid, Orders orders) {
     this.uuid = uuid;
     this.orders = orders;
+  }
+
+  public NetworkLink link() {
+    return link;
   }
 
   public String uuid() {

@@ -44,6 +44,9 @@ public interface Advisor {
 
     /** How many of these containers the host could take now: none if it is barred or unknown. */
     int roomOn(String host);
+
+    /** Whether most of the cluster is in use. */
+    boolean isClusterBusy();
   }
 
   /** Answers when the scheduler considers the node. */

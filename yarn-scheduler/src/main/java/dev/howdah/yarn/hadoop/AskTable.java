@@ -105,6 +105,11 @@ final class AskTable implements Advisor.Asks {
     return room;
   }
 
+  @Override
+  public boolean isClusterBusy() {
+    return cluster.isBusy();
+  }
+
   static boolean isHost(String resourceName) {
     return !resourceName.startsWith("/") && !resourceName.equals(ResourceRequest.ANY);
   }

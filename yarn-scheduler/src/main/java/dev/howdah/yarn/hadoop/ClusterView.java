@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.AbstractYarnScheduler;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplicationAttempt;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerNode;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FSAppAttempt;
@@ -75,6 +76,13 @@ public final class ClusterView {
     return (double) (total - free) >= BUSY_SHARE * (double) total
         ? Load.newBuilder().setBusy(true).build()
         : Load.newBuilder().addAllFullHosts(full).addAllOpenHosts(open).build();
+  }
+
+  /** Whether so much memory is in use at this moment that few hosts have room for long. */
+  boolean isBusy() {
+    QueueMetrics root = scheduler.getRootQueueMetrics();
+    double allocated = (double) root.getAllocatedMB(); // Both are of the default partition.
+    return allocated > 0 && allocated >= BUSY_SHARE * (allocated + (double) root.getAvailableMB());
   }
 
   boolean isFair() {

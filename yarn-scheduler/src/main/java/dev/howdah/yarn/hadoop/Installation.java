@@ -5,7 +5,11 @@ import dev.howdah.policy.Application;
 import dev.howdah.proto.Load;
 import dev.howdah.proto.Outcome;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.service.Service;
 import org.apache.hadoop.yarn.ams.ApplicationMasterServiceContext;
@@ -32,6 +36,9 @@ public final class Installation {
   private static final String ALLOCATOR_KEY = "yarn.scheduler.app-placement-allocator.class";
   private static final String ALLOCATOR_VARIABLE = "APPLICATION_PLACEMENT_TYPE_CLASS";
   private static final String ALLOCATOR = HowdahPlacementAllocator.class.getName();
+
+  /** With usual host names, this keeps a report under a megabyte. */
+  private static final int MAX_HELD_HOSTS = 20_000;
 
   private final RMContext context;
   private final AbstractYarnScheduler<?, ?> scheduler;
@@ -122,9 +129,48 @@ public final class Installation {
     HowdahPlacementAllocator.ADVISED.values().removeIf(each -> each.advisor().equals(advisor));
   }
 
-  /** Call about once a second, since placement also learns of new nodes from it. */
-  public Load surveyNodes() {
-    return cluster.survey();
+  /**
+   * Call about once a second, since placement also learns of new nodes from it.
+   *
+   * @param reusesContainers whether applications of a type run new tasks in their old containers
+   */
+  public Load surveyNodes(Predicate<String> reusesContainers) {
+    Load load = cluster.survey();
+    if (!load.getBusy() && load.getFullHostsCount() == 0) {
+      return load;
+    }
+    Set<String> full = Set.copyOf(load.getFullHostsList());
+    Load.Builder more = load.toBuilder();
+    int named = 0;
+    for (RMApp application : context.getRMApps().values()) {
+      if (named < MAX_HELD_HOSTS
+          && !application.isAppFinalStateStored()
+          && reusesContainers.test(application.getApplicationType())) {
+        List<String> hosts =
+            hostsOf(application).filter(host -> load.getBusy() || full.contains(host)).toList();
+        if (!hosts.isEmpty()) {
+          named += hosts.size();
+          more.addHeldBuilder()
+              .setApplicationId(application.getApplicationId().toString())
+              .addAllHosts(hosts);
+        }
+      }
+    }
+    return more.build();
+  }
+
+  /** Its master runs no task. */
+  private Stream<String> hostsOf(RMApp application) {
+    RMAppAttempt current = application.getCurrentAppAttempt();
+    SchedulerApplicationAttempt attempt =
+        current == null ? null : attempt(current.getAppAttemptId());
+    return attempt == null
+        ? Stream.empty()
+        : attempt.getLiveContainers().stream()
+            .filter(container -> !container.isAMContainer())
+            .map(container -> container.getAllocatedNode().getHost())
+            .distinct()
+            .sorted();
   }
 
   public boolean isRunning(ApplicationAttemptId id) {

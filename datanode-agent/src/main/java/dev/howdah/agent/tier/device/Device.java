@@ -145,6 +145,11 @@ public final class Device {
     return health.serves(clock.nanoTime());
   }
 
+  /** Whether readers use it on their own threads. */
+  public boolean isMemory() {
+    return isMemory;
+  }
+
   public boolean isHung() {
     return health.isHung();
   }

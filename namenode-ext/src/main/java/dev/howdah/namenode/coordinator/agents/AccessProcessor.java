@@ -91,7 +91,7 @@ public final class AccessProcessor {
             Math.min(1, (double) readBytes / wantedBytes(access)),
             applications.affinityFor(reader, access),
             reader.recurringNumber());
-    // A client that is handed the replica's files gains only from pages that are locked in DRAM.
+    // A client that is handed the replica's files gains only from the replica's own pages.
     Offer offer = new Offer(reader.tenant(), node, access.getShortCircuit());
     Verdict verdict = term.planner().access(read, offer, clearance == Clearance.ALLOWED, now);
     if (verdict == null) {
@@ -99,9 +99,7 @@ public final class AccessProcessor {
     } else {
       count(verdict, reader, missBytes);
     }
-    if (access.getRemote() && isHit(access)) {
-      term.planner().crossedNetwork(read, reader.tenant(), now);
-    }
+
     if (sizing.samples(blockId)) {
       double seconds = secondsOnMiss(access, reader);
       sizing.access(read, reader.tenant(), source.uuid(), readBytes, seconds, now);
@@ -116,6 +114,9 @@ public final class AccessProcessor {
       double savedSeconds = secondsOnMiss(access, reader) - seconds(access);
       gains.add(access.getBlockId(), access.getReadBytes(), savedSeconds);
       metrics.saved(savedSeconds);
+      if (access.getRemote()) {
+        metrics.remoteHit(access.getReadBytes());
+      }
       applications.onHit(reader, access.getReadBytes(), savedSeconds);
     }
     applications.learnFromRead(reader, access, nowMillis);

@@ -11,6 +11,7 @@ import dev.howdah.proto.BlockLoad;
 import dev.howdah.proto.BlockLoad.Purpose;
 import dev.howdah.proto.LoadEvent;
 import dev.howdah.proto.LoadOrders;
+import dev.howdah.proto.NetworkStatus;
 import dev.howdah.proto.ReadAheadCounts;
 import dev.howdah.proto.Report;
 import dev.howdah.proto.VolumeStatus;
@@ -42,6 +43,7 @@ public final class DatanodeDisks implements DiskHost.Orders {
   private double memoryShare;
   private boolean allowed;
   private boolean silent;
+  private boolean hasLink;
   private long heardMillis;
 
   DatanodeDisks(
@@ -76,10 +78,18 @@ public final class DatanodeDisks implements DiskHost.Orders {
     loads.clear();
     availableBytes = 0;
     publish();
+    published.removeHost(host);
+    hasLink = false;
   }
 
   public void onReport(Report report, long nowMillis) {
     heardMillis = nowMillis;
+    NetworkStatus network = report.getNetwork();
+    host.link().report(network.getBytesPerSecond(), network.getBusyPercent() / 100.0);
+    if (!hasLink) {
+      hasLink = true;
+      published.addHost(host);
+    }
     report.getVolumesList().forEach(this::onVolume);
     if (report.hasAvailableMemoryBytes()) {
       availableBytes = plausible(report.getAvailableMemoryBytes());
@@ -113,6 +123,7 @@ public final class DatanodeDisks implements DiskHost.Orders {
 
   public void tick(long nowMillis) {
     disks.values().forEach(Disk::ageSent);
+    host.link().forgetSent();
     if (!silent && !disks.isEmpty() && nowMillis - heardMillis > SILENCE_MILLIS) {
       silent = true;
       publish();

@@ -24,6 +24,7 @@ public final class CoordinatorMetrics {
   private final Counter[] verdictCounters = new Counter[VERDICTS.length];
   private final Map<Loss.Reason, Counter> removalCounters = new EnumMap<>(Loss.Reason.class);
   private final Counter hitCounter;
+  private final Counter remoteHitCounter;
   private final Counter missCounter;
   private final Counter droppedCounter;
   private final Counter savedCounter;
@@ -47,6 +48,7 @@ public final class CoordinatorMetrics {
     savedCounter = meters.counter("howdah.coordinator.task.saved.seconds");
     hitCounter = meters.counter("howdah.coordinator.read.bytes", "result", "hit");
     missCounter = meters.counter("howdah.coordinator.read.bytes", "result", "miss");
+    remoteHitCounter = meters.counter("howdah.coordinator.remote.hit.bytes");
     droppedCounter = meters.counter("howdah.coordinator.accesses.dropped");
   }
 
@@ -73,6 +75,10 @@ public final class CoordinatorMetrics {
 
   public void saved(double taskSeconds) {
     savedSeconds += taskSeconds;
+  }
+
+  public void remoteHit(long bytes) {
+    add(remoteHitCounter, bytes);
   }
 
   public void offer(Verdict verdict) {

@@ -109,13 +109,13 @@ class SteeredCallerPublisherTest {
         SchedulerMessage.newBuilder().setLoad(Load.newBuilder().addFullHosts("W1")).build());
     other.onMessage(SchedulerMessage.newBuilder().setLoad(Load.newBuilder().setBusy(true)).build());
     other.onMessage(SchedulerMessage.getDefaultInstance());
-    assertThat(load.latest().hasRoomOn("w2")).isFalse();
+    assertThat(load.latestFor("").hasRoomOn("w2")).isFalse();
 
     other.onClosed();
-    assertThat(load.latest().hasRoomOn("w2")).isTrue();
-    assertThat(load.latest().hasRoomOn("w1")).isFalse();
+    assertThat(load.latestFor("").hasRoomOn("w2")).isTrue();
+    assertThat(load.latestFor("").hasRoomOn("w1")).isFalse();
     one.onMessage(SchedulerMessage.newBuilder().setLoad(Load.getDefaultInstance()).build());
-    assertThat(load.latest().hasRoomOn("w1")).isTrue();
+    assertThat(load.latestFor("").hasRoomOn("w1")).isTrue();
   }
 
   @Test
@@ -128,7 +128,7 @@ class SteeredCallerPublisherTest {
               SchedulerMessage.newBuilder().setLoad(Load.newBuilder().addOpenHosts(host)).build());
     }
     assertThat(List.of("w1", "W2", "storage1"))
-        .filteredOn(cluster.view.load().latest()::hasRoomOn)
+        .filteredOn(cluster.view.load().latestFor("")::hasRoomOn)
         .containsExactly("w1", "W2");
   }
 

@@ -1,5 +1,6 @@
-package dev.howdah.it;
+package dev.howdah.sandbox;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -9,32 +10,33 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.hadoop.io.IOUtils;
 
 /** A TCP relay on loopback that can swallow all that passes, as a failing network does. */
-final class Relay implements AutoCloseable {
+public final class Relay implements Closeable {
   private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
   private final List<Socket> sockets = new CopyOnWriteArrayList<>();
   private volatile boolean swallowing;
 
-  Relay(int targetPort) throws IOException {
+  /** Its connections to the target come from the source address. */
+  public Relay(InetAddress source, int targetPort) throws IOException {
     background(
         () -> {
           while (true) {
             Socket near = listener.accept();
             sockets.add(near);
-            background(() -> join(near, targetPort));
+            background(() -> join(near, source, targetPort));
           }
         });
   }
 
-  int port() {
+  public int port() {
     return listener.getLocalPort();
   }
 
-  void swallow() {
+  public void swallow() {
     swallowing = true;
   }
 
   /** Breaks the connections that have lost bytes, and passes new ones on. */
-  void mend() {
+  public void mend() {
     swallowing = false;
     sockets.forEach(IOUtils::closeSocket);
   }
@@ -45,9 +47,11 @@ final class Relay implements AutoCloseable {
     mend();
   }
 
-  private void join(Socket near, int targetPort) throws IOException {
+  private void join(Socket near, InetAddress source, int targetPort) throws IOException {
     try (near;
-        Socket far = new Socket(InetAddress.getLoopbackAddress(), targetPort)) {
+        Socket far = new Socket(InetAddress.getLoopbackAddress(), targetPort, source, 0)) {
+      near.setTcpNoDelay(true);
+      far.setTcpNoDelay(true);
       background(() -> pump(far, near));
       pump(near, far);
     }
