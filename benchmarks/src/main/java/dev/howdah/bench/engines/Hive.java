@@ -18,6 +18,7 @@ final class Hive implements Engine {
   Hive(SparkInstallation tableMaker, Path home) throws IOException, InterruptedException {
     this.tableMaker = tableMaker;
     installation = Installation.fetch(home, "tez,hive", Tez.VERSION, "-Dhive.version=" + VERSION);
+    installation.putFirst("protobuf-java-*.jar");
     installation.compile("HiveSql");
     installation.write("hive-site.xml", Map.of("home", home));
     Files.createDirectory(home.resolve("shipped"));

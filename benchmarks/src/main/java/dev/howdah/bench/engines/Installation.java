@@ -79,6 +79,16 @@ final class Installation {
     }
   }
 
+  /** Puts a library before the others, of which one has an older copy of it inside. */
+  void putFirst(String jarGlob) throws IOException {
+    Path first = Files.createDirectories(home.resolve("first"));
+    try (var found = Files.newDirectoryStream(jars(), jarGlob)) {
+      for (Path link : found) {
+        Files.move(link, first.resolve(link.getFileName()));
+      }
+    }
+  }
+
   /** Copies a resource of this package here, with each {@code ${name}} of the values filled in. */
   Path write(String resource, Map<String, Object> values) throws IOException {
     try (InputStream in = Installation.class.getResourceAsStream(resource)) {
@@ -108,7 +118,7 @@ final class Installation {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(QUICK_START);
-    command.addAll(List.of("-Xmx1g", "-Djava.io.tmpdir=" + home, "-cp", classPath + "jars/*"));
+    command.addAll(List.of("-Xmx1g", "-Djava.io.tmpdir=" + home, "-cp", classPath + "first/*" + File.pathSeparator + "jars/*"));
     command.addAll(arguments);
     run(title, command, environment);
   }

@@ -1,6 +1,8 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- ${name} is filled in by the benchmark. -->
 <configuration>
+  <property><name>hive.execution.engine</name><value>tez</value></property>
+
   <!-- A metastore in this process, which lasts for one session. -->
   <property><name>javax.jdo.option.ConnectionURL</name><value>jdbc:derby:memory:metastore;create=true</value></property>
   <property><name>datanucleus.schema.autoCreateAll</name><value>true</value></property>

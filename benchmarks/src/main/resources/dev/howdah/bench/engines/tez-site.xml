@@ -5,7 +5,7 @@
   <property><name>tez.am.container.reuse.locality.delay-allocation-millis</name><value>3000</value></property>
 
   <property><name>tez.ignore.lib.uris</name><value>true</value></property>
-  <property><name>tez.cluster.additional.classpath.prefix</name><value>${site}:${home}/jars/*</value></property>
+  <property><name>tez.cluster.additional.classpath.prefix</name><value>${site}:${home}/first/*:${home}/jars/*</value></property>
   <property><name>tez.staging-dir</name><value>/tmp/tez</value></property>
   <property><name>tez.am.max.app.attempts</name><value>1</value></property>
 

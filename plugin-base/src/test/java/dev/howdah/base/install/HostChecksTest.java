@@ -85,6 +85,9 @@ class HostChecksTest {
 
     site.setBoolean(SiteKeys.DRAM_ELASTIC.key(), true);
     assertThat(checks().errors(site)).isEmpty();
+    site.unset(SiteKeys.DRAM_ELASTIC.key());
+    site.unset(SiteKeys.DRAM_KIND.key());
+    assertThat(checks().errors(site)).as("resident pages can be reclaimed").isEmpty();
   }
 
   @Test
