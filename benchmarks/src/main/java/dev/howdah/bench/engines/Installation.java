@@ -118,7 +118,12 @@ final class Installation {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(QUICK_START);
-    command.addAll(List.of("-Xmx1g", "-Djava.io.tmpdir=" + home, "-cp", classPath + "first/*" + File.pathSeparator + "jars/*"));
+    command.addAll(
+        List.of(
+            "-Xmx1g",
+            "-Djava.io.tmpdir=" + home,
+            "-cp",
+            classPath + "first/*" + File.pathSeparator + "jars/*"));
     command.addAll(arguments);
     run(title, command, environment);
   }

@@ -121,8 +121,7 @@ class ListingNarrowerTest {
     for (int id = 0; id < holders.length; id++) {
       LocatedBlock stock = new LocatedBlock(new ExtendedBlock("pool", id), nodes, storages, types);
       blocks.add(
-          steering.apply(
-              stock, uuids.get(id), new ReplicaSteering.View(true, true, "", null)));
+          steering.apply(stock, uuids.get(id), new ReplicaSteering.View(true, true, "", null)));
     }
     LocatedBlocks file = new LocatedBlocks(0, false, blocks, null, true, null, null);
     double before = counted("narrowed");
