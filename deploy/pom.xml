@@ -157,12 +157,38 @@
                 <exclude>META-INF/services/reactor.*</exclude>
                 <exclude>META-INF/maven/**</exclude>
                 <exclude>META-INF/native-image/**</exclude>
+                <exclude>META-INF/versions/**</exclude>
                 <exclude>META-INF/proguard/**</exclude>
                 <!-- TLS is the JDK's, so Netty's builds of BoringSSL are never loaded. -->
                 <exclude>META-INF/native/*tcnative*</exclude>
                 <!-- LICENSE, NOTICE and the folder licenses have their texts. -->
                 <exclude>META-INF/LICENSE.txt</exclude>
                 <exclude>META-INF/NOTICE.txt</exclude>
+              </excludes>
+            </filter>
+            <!-- Of these, replay loads only what unpacks logs. -->
+            <filter>
+              <artifact>org.apache.commons:commons-compress</artifact>
+              <excludes>
+                <exclude>org/apache/commons/compress/harmony/**</exclude>
+              </excludes>
+            </filter>
+            <filter>
+              <artifact>commons-codec:commons-codec</artifact>
+              <includes>
+                <include>org/apache/commons/codec/digest/PureJavaCrc32C.class</include>
+                <include>org/apache/commons/codec/digest/XXHash32.class</include>
+              </includes>
+            </filter>
+            <filter>
+              <artifact>io.airlift:aircompressor</artifact>
+              <includes>
+                <include>io/airlift/compress/*.class</include>
+                <include>io/airlift/compress/zstd/*.class</include>
+              </includes>
+              <excludes>
+                <exclude>**/*Hadoop*</exclude>
+                <exclude>**/*Codec*</exclude>
               </excludes>
             </filter>
           </filters>
@@ -223,6 +249,10 @@
                   <shadedPattern>dev.howdah.shaded.de.siegmar.</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>io.airlift.</pattern>
+                  <shadedPattern>dev.howdah.shaded.io.airlift.</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>io.grpc.</pattern>
                   <shadedPattern>dev.howdah.shaded.io.grpc.</shadedPattern>
                 </relocation>
@@ -247,6 +277,26 @@
                   <shadedPattern>dev.howdah.shaded.org.LatencyUtils.</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>org.apache.commons.codec.digest.PureJavaCrc32C</pattern>
+                  <shadedPattern>dev.howdah.shaded.org.apache.commons.codec.digest.PureJavaCrc32C</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.codec.digest.XXHash32</pattern>
+                  <shadedPattern>dev.howdah.shaded.org.apache.commons.codec.digest.XXHash32</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.compress.</pattern>
+                  <shadedPattern>dev.howdah.shaded.org.apache.commons.compress.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.io.</pattern>
+                  <shadedPattern>dev.howdah.shaded.org.apache.commons.io.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.lang3.</pattern>
+                  <shadedPattern>dev.howdah.shaded.org.apache.commons.lang3.</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>org.jctools.</pattern>
                   <shadedPattern>dev.howdah.shaded.org.jctools.</shadedPattern>
                 </relocation>
@@ -261,6 +311,10 @@
                 <relocation>
                   <pattern>org.snakeyaml.</pattern>
                   <shadedPattern>dev.howdah.shaded.org.snakeyaml.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.tukaani.</pattern>
+                  <shadedPattern>dev.howdah.shaded.org.tukaani.</shadedPattern>
                 </relocation>
                 <!-- Netty derives the file names of its native libraries from its own package name. -->
                 <relocation>
