@@ -3,7 +3,8 @@ package dev.howdah.replay;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.howdah.replay.trace.Trace;
+import dev.howdah.replay.input.TextFile;
+import dev.howdah.replay.simulation.Simulator;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -49,13 +50,13 @@ final class HtmlReport {
   }
 
   private static String warning(ReplayReport report) {
-    return report.unreadable().lines() == 0
-        ? ""
-        : "<p class='warning'>" + escaped(ReplayReport.describe(report.unreadable())) + "</p>";
+    return ReplayReport.warnings(report.findings()).stream()
+        .map(warning -> "<p class='warning'>" + escaped(warning) + "</p>")
+        .collect(Collectors.joining("\n"));
   }
 
   private static String row(List<String> cells) {
-    String start = cells.contains(ReplayReport.PAGE_CACHE) ? "<tr class='base'>" : "<tr>";
+    String start = cells.contains(Simulator.PAGE_CACHE) ? "<tr class='base'>" : "<tr>";
     return start + elements("td", cells) + "</tr>";
   }
 
@@ -67,6 +68,6 @@ final class HtmlReport {
 
   /** Enough for the content of an element; users' text never goes in an attribute. */
   private static String escaped(String text) {
-    return Trace.printable(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
+    return TextFile.printable(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
   }
 }

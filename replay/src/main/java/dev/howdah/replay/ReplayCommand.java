@@ -2,7 +2,12 @@ package dev.howdah.replay;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.howdah.policy.Policy;
 import dev.howdah.policy.Units;
+import dev.howdah.replay.format.Findings;
+import dev.howdah.replay.format.TraceLoader;
+import dev.howdah.replay.input.TextFile;
+import dev.howdah.replay.simulation.ReadAheadForecast;
 import dev.howdah.replay.simulation.SimulationResult;
 import dev.howdah.replay.simulation.Simulator;
 import dev.howdah.replay.trace.Trace;
@@ -24,9 +29,6 @@ import picocli.CommandLine.ParameterException;
 public final class ReplayCommand {
   private static final int FAILURE = 1;
   private static final int WRONG_USAGE = 2;
-
-  /** The policy that stands for a page cache. */
-  private static final String PAGE_CACHE = "lru";
 
   private record Run(String ranking, long capacityBytes) {}
 
@@ -56,7 +58,7 @@ public final class ReplayCommand {
       }
       options.check(parser);
     } catch (ParameterException e) {
-      err.println("replay: " + Trace.printable(String.valueOf(e.getMessage())));
+      err.println("replay: " + TextFile.printable(String.valueOf(e.getMessage())));
       err.println("Try replay --help.");
       return WRONG_USAGE;
     }
@@ -64,7 +66,7 @@ public final class ReplayCommand {
       new ReplayCommand(options, err::println).replay(out);
       return 0;
     } catch (IOException e) {
-      err.println("replay: " + Trace.printable(String.valueOf(e.getMessage())));
+      err.println("replay: " + TextFile.printable(String.valueOf(e.getMessage())));
     } catch (OutOfMemoryError e) {
       err.println("replay: out of memory. Give Java more with -Xmx, or leave out belady.");
     }
@@ -72,20 +74,28 @@ public final class ReplayCommand {
   }
 
   private void replay(PrintStream out) throws IOException {
-    try (Trace trace =
-        Trace.read(options.format(progress), options.files, options.fromMillis(), progress)) {
-      if (trace.unreadable().lines() > 0) {
-        progress.accept("Warning: " + ReplayReport.describe(trace.unreadable()));
-      }
-      Simulator simulator =
-          new Simulator(
-              trace, options.window, options.trackedBlocks, !options.noAnnounce, progress);
-      ReplayReport report = report(trace, simulator, options.capacities());
-      out.print(options.json ? report.json() : report.table());
-      out.flush();
-      Path html = options.html;
-      if (html != null) {
-        write(html, HtmlReport.render(report(trace, simulator, curveCapacities()), options.files));
+    Path policyFile = options.policyFile;
+    Policy policy = policyFile == null ? Policy.DEFAULT : PolicyFile.read(policyFile);
+    try (Trace trace = new Trace()) {
+      Findings findings =
+          TraceLoader.load(
+              options.traceSettings(policy), options.listings, options.files, trace, progress);
+      ReplayReport.warnings(findings).forEach(warning -> progress.accept("Warning: " + warning));
+      Assumptions assumptions =
+          new Assumptions(options, policy, options.diskModel(trace), trace, findings);
+      try (ReadAheadForecast readAhead =
+          assumptions.readsAhead()
+              ? ReadAheadForecast.of(trace, policy, assumptions.disks(), progress)
+              : null) {
+        Simulator simulator = new Simulator(trace, options.tuning(policy), readAhead, progress);
+        ReplayReport report = report(assumptions, simulator, options.capacities());
+        out.print(options.json ? report.json() : report.table());
+        out.flush();
+        Path html = options.html;
+        if (html != null) {
+          ReplayReport curve = report(assumptions, simulator, curveCapacities());
+          write(html, HtmlReport.render(curve, options.files));
+        }
       }
     }
   }
@@ -102,13 +112,15 @@ public final class ReplayCommand {
             .toList();
   }
 
-  private ReplayReport report(Trace trace, Simulator simulator, List<Long> capacities)
+  private ReplayReport report(Assumptions assumptions, Simulator simulator, List<Long> capacities)
       throws IOException {
-    return ReplayReport.of(
-        trace,
-        !options.noAnnounce,
-        results(simulator, options.rankings(), capacities),
-        results(simulator, List.of(PAGE_CACHE), capacities));
+    return new ReplayReport(
+        assumptions.trace(),
+        assumptions.findings(),
+        assumptions.announces(),
+        results(simulator, options.rankings(assumptions.policy()), capacities),
+        results(simulator, List.of(Simulator.PAGE_CACHE), capacities),
+        assumptions.notes());
   }
 
   private List<SimulationResult> results(
@@ -135,6 +147,6 @@ public final class ReplayCommand {
     } catch (IOException e) {
       throw new IOException("cannot write " + file + ": " + e, e);
     }
-    progress.accept("Wrote " + Trace.printable(file.toString()));
+    progress.accept("Wrote " + TextFile.printable(file.toString()));
   }
 }

@@ -123,6 +123,13 @@ final class FormatsTest {
     "tez_ta:attempt_17_0001_1_00_000000_0, tez_ta:attempt_17_0001_2_00_000000_0, 2",
     "SPARK_TASK_application_17_0001_JId_0_TId_0, SPARK_TASK_application_17_0001_JId_0_TId_1, 1",
     "SPARK_TASK_application_17_0001_JId_0_TId_0, SPARK_TASK_application_17_0001_JId_1_TId_9, 2",
+    "SPARK_TASK_app-20260131-0001_JId_0_SId_0_0_TId_0, SPARK_TASK_app-20260131-0001_JId_0_SId_0_0_TId_1, 1",
+    "SPARK_TASK_app-20260131-0001_JId_0_TId_0, SPARK_TASK_app-20260131-0002_JId_0_TId_0, 2",
+    "SPARK_TASK_spark-8f3c0a_JId_4_TId_0, SPARK_TASK_spark-8f3c0a_JId_4_TId_1, 1",
+    "SPARK_TASK_local-1769_JId_1_TId_0, SPARK_TASK_local-1769_JId_10_TId_1, 2",
+    "SPARK_CLIENT_application_17_0001, SPARK_TASK_application_17_0001_JId_0_TId_1, 1",
+    "mr_attempt_local77_0001_m_000000_0, mr_attempt_local77_0001_m_000001_0, 1",
+    "tez_v:vertex_17_0001_1_00, tez_ta:attempt_17_0001_1_00_000001_0, 1",
     "HIVE_QUERY_ID:a, HIVE_QUERY_ID:a, 1",
     "CLI, CLI, 2"
   })
@@ -153,6 +160,56 @@ final class FormatsTest {
             + audit(2, "ann", "open", "/table/part", "");
 
     assertThat(run("audit", log).figure("hitShare")).isEqualTo(hitShare);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"4, 1, '', 4", "5, 1, '', 8", "4, 301, '', 16", "4, 1, callerContext=CLI, 16"})
+  void auditWithoutJobsTakesAnOpenForEachBlockAsOneRead(
+      int opens, int secondsApart, String context, int reads) throws IOException {
+    StringBuilder log = new StringBuilder();
+    for (int open = 0; open < opens; open++) {
+      log.append(audit(open * secondsApart, "ann", "open", "/a", context));
+    }
+
+    assertThat(run("audit --default-size 512m", log.toString()).count("reads")).isEqualTo(reads);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "'\t', /a#011b=1, /a#011b=2",
+    "'\t', /a\\tdst=1, /a\\tdst=2",
+    "'\t', /a dst=1, /a dst=2",
+    "#011, /a#011b=1, /a#011b=2",
+    "' ', /a day=1, /a day=2",
+    "' ', /a dst=1, /a dst=2",
+    "' ', /a cmd=delete, /a allowed=false"
+  })
+  void auditKeepsAPathThatHoldsASeparatorWhole(String separator, String one, String other)
+      throws IOException {
+    String log =
+        audit(0, "ann", "open", one, "")
+            + audit(1, "ann", "open", other, "")
+            + audit(2, "ann", "open", other, "")
+            + audit(3, "ann", "open", one, "");
+
+    assertThat(run("audit", log.replace("\t", separator)).figure("hitShare")).isEqualTo(0.5);
+  }
+
+  @Test
+  void auditNamesARenameThatCannotBeSplitAndALineThatWasCut() throws IOException {
+    String open = audit(0, "ann", "open", "/a", "");
+    String rename = audit(1, "ann", "rename", "/a dst=/b", "dst=/c");
+
+    assertThat(run("audit", (open + rename).replace('\t', ' ')).err())
+        .contains("line 2: a path holds \" dst=\"");
+    assertThat(run("audit", open + open.substring(0, open.indexOf("\tdst"))).err())
+        .containsPattern("line 2: .*cut short");
+  }
+
+  @Test
+  void swimNamesAPathThatMayHoldASpace() throws IOException {
+    assertThat(run("swim", "j0 1 1 1 0 0 /a /out\nj1 2 1 1 0 0 /a b /out\n").err())
+        .contains("line 2: its path may hold a space");
   }
 
   @Test

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.PrintStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.stream.Stream;
@@ -26,6 +28,29 @@ record Replay(int status, String out, String err) {
     return new Replay(status, out.toString(UTF_8), err.toString(UTF_8));
   }
 
+  /** Saves each text as a file in the folder, and asks for JSON. */
+  static Replay ofTexts(Path folder, String options, String... texts) throws IOException {
+    byte[][] contents =
+        Arrays.stream(texts).map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new);
+    return run(options + " --json", save(folder, contents));
+  }
+
+  /** As input0, input1 and so on. */
+  static Path[] save(Path folder, byte[]... contents) throws IOException {
+    Path[] files = new Path[contents.length];
+    for (int index = 0; index < files.length; index++) {
+      files[index] = Files.write(folder.resolve("input" + index), contents[index]);
+    }
+    return files;
+  }
+
+  /** What it said as it failed. */
+  String failure() {
+    assertThat(status).as(out).isEqualTo(1);
+    assertThat(out).isEmpty();
+    return err;
+  }
+
   JsonObject json() {
     assertThat(status).as(err).isZero();
     return JsonParser.parseString(out).getAsJsonObject();
@@ -34,6 +59,15 @@ record Replay(int status, String out, String err) {
   /** A figure of the first result. */
   double figure(String name) {
     return json().getAsJsonArray("results").get(0).getAsJsonObject().get(name).getAsDouble();
+  }
+
+  double pageCacheHitShare() {
+    return json()
+        .getAsJsonArray("pageCache")
+        .get(0)
+        .getAsJsonObject()
+        .get("hitShare")
+        .getAsDouble();
   }
 
   long count(String name) {

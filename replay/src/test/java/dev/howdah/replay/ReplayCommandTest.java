@@ -97,14 +97,17 @@ final class ReplayCommandTest {
       delimiter = '|',
       textBlock =
           """
-          --capacity 1g                               | --format
+          --format csv                                | --capacity
           --format tsv --capacity 1g                  | tsv
           --format csv --capacity 1q                  | is not a size
           --format csv --capacity 0                   | is not from 1 byte
           --format csv --capacity 1g --ranking adaptve | Did you mean adaptive?
           --format csv --capacity 1g --from -1        | --from
           --format csv --capacity 1g --window 30      | with a unit
-          --format csv --capacity 1g --listing sizes  | needs --format audit
+          --capacity 1g --disks -1                    | --disks must be from 0
+          --capacity 1g --lead 2h                     | is not from
+          --capacity 1g --date-order ydm              | ydm
+          --capacity 1g --block-size 1                | --default-size must be at most
           """)
   void wrongUsageNamesItsCause(String options, String cause) {
     Replay replay = Replay.run(options, trace);

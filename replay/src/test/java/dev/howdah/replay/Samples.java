@@ -31,6 +31,8 @@ final class Samples {
             case "swim" ->
                 "job%d\t%d\t0\t%d\t0\t%d\tinputPath%d\t\t\n"
                     .formatted(line, second, 40_000_000L * file, 1L << random.nextInt(30), file);
+            case "ranger" -> ranger(second, "user" + line % 3, "open", "/data/f" + file, "");
+            case "clienttrace" -> sent(second, "NONMAPREDUCE_7", file, 0, 128 << 20);
             default -> audit(second, "user" + line % 3, "open", "/data/f" + file, "");
           });
     }
@@ -38,13 +40,36 @@ final class Samples {
   }
 
   static String audit(int second, String user, String command, String path, String more) {
-    String time =
-        LocalDateTime.of(2026, 1, 31, 23, 50)
-            .plusSeconds(second)
-            .format(DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss"));
     return ("%s,000 INFO FSNamesystem.audit: allowed=true\tugi=%s (auth:SIMPLE)\tip=/10.0.0.1"
             + "\tcmd=%s\tsrc=%s\t%s\tperm=null\tproto=rpc\n")
-        .formatted(time, user, command, path, more.isEmpty() ? "dst=null" : more);
+        .formatted(time(second), user, command, path, more.isEmpty() ? "dst=null" : more);
+  }
+
+  /** The members in {@code more} start with a comma. */
+  static String ranger(int second, String user, String access, String path, String more) {
+    return """
+        {"repoType":1,"repo":"hadoop","reqUser":"%s","evtTime":"%s.000","access":"%s",\
+        "resource":"%s","resType":"path","action":"read","result":1,"tags":[]%s}
+        """
+        .formatted(user, time(second), access, path, more);
+  }
+
+  /** A DataNode's line for a read that took no time. Its bytes include the checksums. */
+  static String sent(int second, String client, long block, long offset, long bytes) {
+    return """
+        %s,000 DEBUG org.apache.hadoop.hdfs.server.datanode.DataNode.clienttrace: \
+        src: /10.0.0.2:9866, dest: /10.0.0.9:41000, volume: /data/1, bytes: %d, op: HDFS_READ, \
+        cliID: DFSClient_%s_1, offset: %d, srvID: 7c-1f, blockid: BP-1-10.0.0.1-17:blk_%d_1001, \
+        duration(ns): 1000
+        """
+        .formatted(time(second), bytes + 4 * ((bytes + 511) / 512), client, offset, block);
+  }
+
+  /** The log runs over midnight, and into February. */
+  private static String time(int second) {
+    return LocalDateTime.of(2026, 1, 31, 23, 50)
+        .plusSeconds(second)
+        .format(DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss"));
   }
 
   static byte[] gzip(byte[] plain) throws IOException {

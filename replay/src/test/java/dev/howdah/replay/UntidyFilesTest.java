@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,7 +23,7 @@ final class UntidyFilesTest {
   /** A format, a regular expression and its replacement. */
   static Stream<Arguments> harmlessChanges() {
     List<Arguments> changes = new ArrayList<>();
-    for (String format : List.of("csv", "swim", "audit")) {
+    for (String format : List.of("csv", "swim", "audit", "ranger", "clienttrace")) {
       changes.add(Arguments.of(format, "\n", "\r\n"));
       changes.add(Arguments.of(format, "\n", "\r"));
       changes.add(Arguments.of(format, "\\A", "\uFEFF"));
@@ -56,6 +55,15 @@ final class UntidyFilesTest {
             "audit ~ \tcmd= ~ \tport=8020\tsite=a b\tcmd=",
             "audit ~ \t ~ " + " ",
             "audit ~ \t ~ #011",
+            "ranger ~ (?m)^\\{ ~ 2026-02-03 04:05:06,007 INFO xaaudit - {",
+            "ranger ~ \"open\" ~ \"READ\"",
+            "ranger ~ \":( ?) ~ \" : ",
+            "ranger ~ (\\d) (\\S{8})\\.000 ~ $1T$2Z",
+            "ranger ~ / ~ \\\\/",
+            "clienttrace ~ volume: /data/1,  ~ ",
+            "clienttrace ~ /data/1 ~ /data, bytes: 1",
+            "clienttrace ~ \\(ns\\) ~ ",
+            "clienttrace ~ \n ~ \njava.io.IOException: Broken pipe\n\tat Sender.send\n",
             "audit ~ (2) \\(auth:SIMPLE\\) ~ $1@EXAMPLE.COM (auth:PROXY) via hive (auth:KERBEROS)")
         .map(change -> Arguments.of((Object[]) change.split(" ~ ", -1)))
         .forEach(changes::add);
@@ -69,6 +77,13 @@ final class UntidyFilesTest {
 
     assertThat(changed).isNotEqualTo(Samples.of(format));
     assertThat(run(format, changed.getBytes(UTF_8)).json()).isEqualTo(clean(format).json());
+    assertThat(
+            Replay.run(
+                    Samples.OPTIONS.replace(" --format ", ""),
+                    Replay.save(folder, changed.getBytes(UTF_8)))
+                .json())
+        .as("with no --format")
+        .isEqualTo(clean(format).json());
   }
 
   static Stream<Arguments> groupedDigits() {
@@ -93,11 +108,9 @@ final class UntidyFilesTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"csv", "swim", "audit"})
-  void utf16IsRefusedByName(String format) throws IOException {
-    Replay replay = run(format, Samples.of(format).getBytes(UTF_16));
-
-    assertThat(replay.status()).isEqualTo(1);
-    assertThat(replay.err()).contains("input0", "UTF-16; save it as UTF-8");
+  void utf16GivesTheCleanResult(String format) throws IOException {
+    assertThat(run(format, Samples.of(format).getBytes(UTF_16)).json())
+        .isEqualTo(clean(format).json());
   }
 
   @ParameterizedTest
@@ -131,7 +144,7 @@ final class UntidyFilesTest {
   void fileThatCannotBeUsedIsAnErrorEvenBesideAGoodOne(String format) throws IOException {
     byte[] good = Samples.of(format).getBytes(UTF_8);
     byte[] cut = Arrays.copyOf(Samples.gzip(good), 200);
-    for (byte[] bad : List.of(new byte[0], "no\ntrace\n".getBytes(UTF_8), new byte[3 << 20], cut)) {
+    for (byte[] bad : List.of("no\ntrace\n".getBytes(UTF_8), new byte[3 << 20], cut)) {
       Replay replay = run(format, good, bad);
 
       assertThat(replay.status()).isEqualTo(1);
@@ -141,7 +154,7 @@ final class UntidyFilesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"csv", "swim", "audit"})
+  @ValueSource(strings = {"csv", "swim", "audit", "ranger", "clienttrace"})
   void damagedFileGivesSoundFiguresOrAnError(String format) throws IOException {
     String[] pieces = {
       "\"",
@@ -179,11 +192,12 @@ final class UntidyFilesTest {
       bytes[random.nextInt(bytes.length)] = (byte) random.nextInt();
       Replay replay =
           Replay.run(
-              "--block-size 16g " + Samples.OPTIONS.replace("1g", "64g") + format, write(bytes));
+              "--block-size 16g " + Samples.OPTIONS.replace("1g", "64g") + format,
+              Replay.save(folder, bytes));
 
       if (replay.status() == 0) {
         usable++;
-        assertThat(replay.figure("hitShare") + replay.figure("writesPerRead"))
+        assertThat(replay.figure("hitShare") + replay.figure("readAheadShare"))
             .as("seed %d", seed)
             .isBetween(0.0, 1.000001);
       } else {
@@ -202,14 +216,6 @@ final class UntidyFilesTest {
   }
 
   private Replay run(String format, byte[]... contents) throws IOException {
-    return Replay.run(Samples.OPTIONS + format, write(contents));
-  }
-
-  private Path[] write(byte[]... contents) throws IOException {
-    Path[] files = new Path[contents.length];
-    for (int index = 0; index < files.length; index++) {
-      files[index] = Files.write(folder.resolve("input" + index), contents[index]);
-    }
-    return files;
+    return Replay.run(Samples.OPTIONS + format, Replay.save(folder, contents));
   }
 }

@@ -15,7 +15,7 @@ import picocli.CommandLine.Model.CommandSpec;
 
 @Command(
     name = "-replay",
-    customSynopsis = "-replay --format FORMAT --capacity SIZE[,SIZE] FILE...",
+    customSynopsis = "-replay --capacity SIZE[,SIZE] FILE...",
     preprocessor = ReplayVerb.AllWords.class,
     description =
         """

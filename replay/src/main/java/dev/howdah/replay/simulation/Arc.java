@@ -17,6 +17,11 @@ final class Arc implements SimulatedCache {
   }
 
   @Override
+  public boolean peek(Read read) {
+    return recent.has(read.blockId()) || frequent.has(read.blockId());
+  }
+
+  @Override
   public Outcome read(Read read, long nowMillis) {
     long id = read.blockId();
     long bytes = read.chargeBytes();

@@ -3,6 +3,7 @@ package dev.howdah.replay.simulation;
 import com.carrotsearch.hppc.LongIntHashMap;
 import dev.howdah.policy.ranking.IntColumn;
 import dev.howdah.policy.ranking.Read;
+import dev.howdah.replay.trace.Requester.Exclusion;
 import dev.howdah.replay.trace.Trace;
 import java.io.IOException;
 import java.util.Map;
@@ -32,8 +33,22 @@ final class Belady implements SimulatedCache {
     }
     this.capacityBytes = capacityBytes;
     LongIntHashMap lastReads = new LongIntHashMap();
-    trace.play((read, nowMillis) -> nextReads.set(lastReads.put(read.blockId(), ++turn), turn));
+    trace.play(
+        (traced, nowMillis) -> {
+          if (traced.requester().exclusion() != Exclusion.PATH) {
+            nextReads.set(lastReads.put(traced.read().blockId(), ++turn), turn);
+          }
+        });
     turn = 0;
+  }
+
+  @Override
+  public boolean peek(Read read) {
+    if (cached.containsKey(turn + 1)) {
+      return read(read, 0) == Outcome.HIT;
+    }
+    turn++;
+    return false;
   }
 
   @Override

@@ -31,6 +31,10 @@ final class BlockQueue {
     return blocks.isEmpty();
   }
 
+  boolean has(long id) {
+    return blocks.containsKey(id);
+  }
+
   @Nullable Block get(long id) {
     return blocks.get(id);
   }

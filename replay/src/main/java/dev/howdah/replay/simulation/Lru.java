@@ -13,6 +13,11 @@ final class Lru implements SimulatedCache {
   }
 
   @Override
+  public boolean peek(Read read) {
+    return blocks.has(read.blockId());
+  }
+
+  @Override
   public Outcome read(Read read, long nowMillis) {
     if (blocks.move(read.blockId(), blocks)) {
       return Outcome.HIT;

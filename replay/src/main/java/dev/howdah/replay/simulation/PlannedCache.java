@@ -25,8 +25,18 @@ final class PlannedCache implements SimulatedCache {
   }
 
   @Override
+  public boolean peek(Read read) {
+    return !planner.copiesOf(read.blockId()).isEmpty();
+  }
+
+  @Override
   public Outcome read(Read read, long nowMillis) {
-    return switch (planner.access(read, tier, nowMillis)) {
+    return read(read, 0, nowMillis);
+  }
+
+  @Override
+  public Outcome read(Read read, int tenant, long nowMillis) {
+    return switch (planner.access(read, tenant, tier, nowMillis)) {
       case ALREADY_CACHED -> Outcome.HIT;
       case ADMITTED -> Outcome.FILLED;
       default -> Outcome.BYPASSED;

@@ -20,6 +20,11 @@ final class S3Fifo implements SimulatedCache {
   }
 
   @Override
+  public boolean peek(Read read) {
+    return small.has(read.blockId()) || main.has(read.blockId());
+  }
+
+  @Override
   public Outcome read(Read read, long nowMillis) {
     Block block = small.get(read.blockId());
     if (block == null) {

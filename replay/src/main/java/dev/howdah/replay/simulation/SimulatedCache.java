@@ -14,5 +14,13 @@ interface SimulatedCache {
 
   Outcome read(Read read, long nowMillis);
 
+  /** For a cache that has quotas. */
+  default Outcome read(Read read, int tenant, long nowMillis) {
+    return read(read, nowMillis);
+  }
+
+  /** Whether a read that may bring nothing in is a hit. */
+  boolean peek(Read read);
+
   default void announce(long blockId, long nowMillis) {}
 }

@@ -7,10 +7,14 @@ package dev.howdah.replay.simulation;
  * @param weightedHitShare the same with each byte weighed by its reader's affinity, and so the part
  *     that was won of all the time that caching could save
  * @param writesPerRead bytes written to the cache for each byte read
+ * @param readAheadShare of the bytes read, those that missed the cache but had been read ahead
+ * @param weightedReadAheadShare the same, weighed by affinity
  */
 public record SimulationResult(
     String ranking,
     long capacityBytes,
     double hitShare,
     double weightedHitShare,
-    double writesPerRead) {}
+    double writesPerRead,
+    double readAheadShare,
+    double weightedReadAheadShare) {}

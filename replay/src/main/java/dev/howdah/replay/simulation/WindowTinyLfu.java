@@ -31,6 +31,12 @@ final class WindowTinyLfu implements SimulatedCache {
   }
 
   @Override
+  public boolean peek(Read read) {
+    long id = read.blockId();
+    return window.has(id) || probation.has(id) || protectedBlocks.has(id);
+  }
+
+  @Override
   public Outcome read(Read read, long nowMillis) {
     long id = read.blockId();
     count(read);

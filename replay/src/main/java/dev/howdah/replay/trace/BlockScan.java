@@ -5,55 +5,74 @@ import java.io.DataOutput;
 import java.io.IOException;
 
 /**
- * Neighbouring blocks of one file, which are read one after another, or announced all at once.
+ * Neighbouring blocks of one file, which are read one after another, or named all at once.
  *
  * @param bytes those of all the blocks; only the last may be short
+ * @param job a key that the scans of one job share
  */
-record BlockScan(
+public record BlockScan(
     long millis,
-    boolean announcement,
     long file,
     long firstBlock,
     long bytes,
     long blockBytes,
-    long application,
-    double affinity) {
+    Coverage coverage,
+    Requester requester,
+    long job)
+    implements ExternalSorter.Item {
 
-  static final int STEP_MILLIS = 50;
-  static final long MAX_BLOCKS = 1 << 22;
+  public static final int STEP_MILLIS = 50;
+  public static final long MAX_BLOCKS = 1 << 22;
 
-  long blocks() {
+  public long blocks() {
     return (bytes + blockBytes - 1) / blockBytes;
   }
 
-  long blockId(long index) {
+  public long blockId(long index) {
     return NameHashes.pair(file, firstBlock + index);
   }
 
-  long bytesOf(long index) {
+  public long bytesOf(long index) {
     return Math.min(blockBytes, bytes - index * blockBytes);
   }
 
-  void write(DataOutput out) throws IOException {
+  /** The same blocks, as some job lists them at some time. */
+  public BlockScan listedAt(long listedMillis, long byJob) {
+    return new BlockScan(
+        listedMillis, file, firstBlock, bytes, blockBytes, coverage, requester, byJob);
+  }
+
+  @Override
+  public long checksum() {
+    return file + firstBlock;
+  }
+
+  @Override
+  public int heapBytes() {
+    return 160;
+  }
+
+  @Override
+  public void write(DataOutput out) throws IOException {
     out.writeLong(millis);
-    out.writeBoolean(announcement);
     out.writeLong(file);
     out.writeLong(firstBlock);
     out.writeLong(bytes);
     out.writeLong(blockBytes);
-    out.writeLong(application);
-    out.writeDouble(affinity);
+    coverage.write(out);
+    requester.write(out);
+    out.writeLong(job);
   }
 
   static BlockScan read(DataInput in) throws IOException {
     return new BlockScan(
         in.readLong(),
-        in.readBoolean(),
         in.readLong(),
         in.readLong(),
         in.readLong(),
         in.readLong(),
-        in.readLong(),
-        in.readDouble());
+        Coverage.from(in),
+        Requester.read(in),
+        in.readLong());
   }
 }

@@ -1,6 +1,9 @@
 package dev.howdah.replay.trace;
 
+import java.io.Closeable;
+import java.io.DataInput;
 import java.io.DataInputStream;
+import java.io.DataOutput;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -14,9 +17,30 @@ import java.util.PriorityQueue;
  * that begins earlier goes first. So a log gives the same result however it was cut into files and
  * however those are named or listed.
  */
-final class ExternalSorter {
+public final class ExternalSorter<T extends ExternalSorter.Item> implements Closeable {
   private static final int RUN_HEAP_BYTES = 32 << 20;
-  private static final int ENTRY_HEAP_BYTES = 128;
+
+  /** What can be sorted. */
+  public interface Item {
+    long millis();
+
+    /** Whether it goes before the items of other inputs that have the same time. */
+    default boolean goesFirst() {
+      return false;
+    }
+
+    /** Settles the order of two inputs that begin and end together. */
+    long checksum();
+
+    int heapBytes();
+
+    void write(DataOutput out) throws IOException;
+  }
+
+  /** The inverse of {@link Item#write}. */
+  public interface Decoder<T> {
+    T read(DataInput in) throws IOException;
+  }
 
   private static final class Input {
     long firstMillis = Long.MAX_VALUE;
@@ -26,48 +50,55 @@ final class ExternalSorter {
 
   private record Run(Input input, long start, int entries) {}
 
-  private static final class Cursor {
+  private final class Cursor {
     final int rank;
     final DataInputStream in;
     int left;
-    TraceEntry head;
+    T head;
 
     Cursor(int rank, DataInputStream in, int entries) throws IOException {
       this.rank = rank;
       this.in = in;
       left = entries - 1;
-      head = TraceEntry.read(in);
+      head = decoder.read(in);
     }
   }
 
-  private final ScratchFile scratch;
+  private final Decoder<T> decoder;
+  private final ScratchFile scratch = new ScratchFile();
   private final List<Run> runs = new ArrayList<>();
-  private final List<TraceEntry> gathered = new ArrayList<>();
+  private final List<T> gathered = new ArrayList<>();
   private long gatheredBytes;
+  private long size;
   private Input input = new Input();
 
-  ExternalSorter(ScratchFile scratch) {
-    this.scratch = scratch;
+  public ExternalSorter(Decoder<T> decoder) throws IOException {
+    this.decoder = decoder;
   }
 
-  void add(TraceEntry entry) throws IOException {
+  public void add(T entry) throws IOException {
     input.firstMillis = Math.min(input.firstMillis, entry.millis());
     input.lastMillis = Math.max(input.lastMillis, entry.millis());
-    input.checksum += entry.file().hashCode() + entry.block();
+    input.checksum += entry.checksum();
     gathered.add(entry);
-    gatheredBytes += ENTRY_HEAP_BYTES + entry.file().length();
+    size++;
+    gatheredBytes += entry.heapBytes();
     if (gatheredBytes >= RUN_HEAP_BYTES) {
       writeRun();
     }
   }
 
-  void endInput() throws IOException {
+  public long size() {
+    return size;
+  }
+
+  public void endInput() throws IOException {
     writeRun();
     input = new Input();
   }
 
   /** Gives the entries of the inputs that have ended. The sink may add others meanwhile. */
-  void forEachInOrder(Sink<TraceEntry> sink) throws IOException {
+  public void forEachInOrder(Sink<T> sink) throws IOException {
     runs.sort(
         Comparator.comparingLong((Run run) -> run.input.firstMillis)
             .thenComparingLong(run -> run.input.lastMillis)
@@ -75,7 +106,7 @@ final class ExternalSorter {
     PriorityQueue<Cursor> cursors =
         new PriorityQueue<>(
             Comparator.comparingLong((Cursor cursor) -> cursor.head.millis())
-                .thenComparing(cursor -> cursor.head.kind() != TraceEntry.Kind.ANNOUNCE)
+                .thenComparing(cursor -> !cursor.head.goesFirst())
                 .thenComparingInt(cursor -> cursor.rank));
     for (Run run : runs) {
       cursors.add(new Cursor(cursors.size(), scratch.from(run.start), run.entries));
@@ -83,19 +114,24 @@ final class ExternalSorter {
     for (Cursor cursor = cursors.poll(); cursor != null; cursor = cursors.poll()) {
       sink.accept(cursor.head);
       if (cursor.left-- > 0) {
-        cursor.head = TraceEntry.read(cursor.in);
+        cursor.head = decoder.read(cursor.in);
         cursors.add(cursor);
       }
     }
+  }
+
+  @Override
+  public void close() throws IOException {
+    scratch.close();
   }
 
   private void writeRun() throws IOException {
     if (gathered.isEmpty()) {
       return;
     }
-    gathered.sort(Comparator.comparingLong(TraceEntry::millis));
+    gathered.sort(Comparator.comparingLong(Item::millis));
     runs.add(new Run(input, scratch.end(), gathered.size()));
-    for (TraceEntry entry : gathered) {
+    for (T entry : gathered) {
       entry.write(scratch.out());
     }
     gathered.clear();

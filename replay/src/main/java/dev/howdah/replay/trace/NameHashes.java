@@ -6,13 +6,13 @@ import com.carrotsearch.hppc.BitMixer;
  * Stands a 64-bit hash in for each name, so that no table of names grows with the trace. Among a
  * billion blocks, the chance that any two are confused is 3%, and that would change one hit.
  */
-final class NameHashes {
+public final class NameHashes {
   /** The key of the empty name. */
-  static final long EMPTY = 0xcbf29ce484222325L;
+  public static final long EMPTY = 0xcbf29ce484222325L;
 
   private NameHashes() {}
 
-  static long of(String name) {
+  public static long of(String name) {
     long key = EMPTY;
     for (int at = 0; at < name.length(); at++) {
       key = extended(key, name.charAt(at));
@@ -21,11 +21,11 @@ final class NameHashes {
   }
 
   /** The key of a name with one more character: a step of FNV-1a. */
-  static long extended(long key, char next) {
+  public static long extended(long key, char next) {
     return (key ^ next) * 0x100000001b3L;
   }
 
-  static long pair(long first, long second) {
+  public static long pair(long first, long second) {
     return BitMixer.mix64(BitMixer.mix64(first) + second);
   }
 }

@@ -1,5 +1,6 @@
 package dev.howdah.replay.trace;
 
+import dev.howdah.replay.input.TraceException;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
@@ -17,13 +18,13 @@ import java.nio.file.StandardOpenOption;
  * A temporary file that is written at its end and read from anywhere. Only its owner can read it,
  * and on Unix it has no name once it is open, so nothing is left behind however the process ends.
  */
-final class ScratchFile implements Closeable {
+public final class ScratchFile implements Closeable {
   private static final int BUFFER_BYTES = 1 << 15;
 
   private final FileChannel file;
   private final DataOutputStream out;
 
-  ScratchFile() throws IOException {
+  public ScratchFile() throws IOException {
     try {
       file =
           FileChannel.open(
@@ -39,7 +40,7 @@ final class ScratchFile implements Closeable {
             new BufferedOutputStream(Channels.newOutputStream(file), BUFFER_BYTES));
   }
 
-  DataOutputStream out() {
+  public DataOutputStream out() {
     return out;
   }
 
@@ -50,7 +51,7 @@ final class ScratchFile implements Closeable {
   }
 
   /** A stream that holds nothing open, and so need not be closed. */
-  DataInputStream from(long start) throws IOException {
+  public DataInputStream from(long start) throws IOException {
     out.flush();
     InputStream bytes =
         new InputStream() {

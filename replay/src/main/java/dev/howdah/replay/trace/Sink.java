@@ -3,6 +3,6 @@ package dev.howdah.replay.trace;
 import java.io.IOException;
 
 /** A consumer that may write to disk. */
-interface Sink<T> {
+public interface Sink<T> {
   void accept(T value) throws IOException;
 }

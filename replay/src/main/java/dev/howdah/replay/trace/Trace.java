@@ -1,120 +1,78 @@
 package dev.howdah.replay.trace;
 
-import com.carrotsearch.hppc.LongIntHashMap;
-import dev.howdah.policy.ranking.Read;
+import dev.howdah.replay.trace.Requester.Exclusion;
 import java.io.Closeable;
-import java.io.DataInputStream;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.PriorityQueue;
-import java.util.function.Consumer;
 
 /**
- * The reads of some files, in order of time, which can be played any number of times. The files are
- * read once, so they may be pipes, and the reads are kept on disk.
+ * Reads, and the signs that come before them. They are added once, are kept on disk, and can then
+ * be played any number of times, always in the same order.
  */
 public final class Trace implements Closeable {
   /** Is told of each event, with a time that never goes back. */
   public interface Listener {
-    void read(Read read, long nowMillis);
+    void read(TracedRead read, long nowMillis) throws IOException;
 
     default void announce(long blockId, long nowMillis) {}
   }
 
-  /** A scan that is under way. */
-  private static final class Cursor implements Comparable<Cursor> {
-    final BlockScan scan;
-    final long turn;
-    final int application;
-    long index;
-    long millis;
-
-    Cursor(BlockScan scan, long turn, int application) {
-      this.scan = scan;
-      this.turn = turn;
-      this.application = application;
-      millis = scan.millis();
-    }
-
-    @Override
-    public int compareTo(Cursor other) {
-      return millis == other.millis
-          ? Long.compare(turn, other.turn)
-          : Long.compare(millis, other.millis);
-    }
-  }
-
   private final ScratchFile scans = new ScratchFile();
+  private final ExternalSorter<BlockScan> listings = new ExternalSorter<>(BlockScan::read);
   private long scanCount;
   private long reads;
   private double readBytes;
+  private double excludedBytes;
   private long firstMillis = Long.MAX_VALUE;
   private long lastMillis;
   private boolean hasAnnouncements;
-  private UnreadableLines unreadable = UnreadableLines.NONE;
-  private List<String> caveats = List.of();
+  private boolean hasListings;
 
-  private Trace() throws IOException {}
+  public Trace() throws IOException {}
 
-  /**
-   * Reads files of one format, in any order, leaving out what comes before a given time.
-   *
-   * @throws TraceException if a file cannot be used, or no read is left
-   */
-  public static Trace read(
-      TraceFormat format, List<Path> files, long fromMillis, Consumer<String> progress)
-      throws IOException {
-    Trace trace = new Trace();
-    try (ScratchFile entries = new ScratchFile()) {
-      ExternalSorter sorter = new ExternalSorter(entries);
-      for (Path file : files) {
-        UnreadableLines lines =
-            TraceFile.read(file, progress, text -> format.parse(text, sorter::add));
-        trace.unreadable = trace.unreadable.plus(lines);
-        sorter.endInput();
-      }
-      format.complete(sorter, fromMillis);
-      sorter.forEachInOrder(entry -> format.interpret(entry, fromMillis, trace::add));
-      if (trace.reads == 0) {
-        throw new TraceException(
-            "the trace has no read of any bytes"
-                + (fromMillis > 0 ? " from second " + fromMillis / 1000 + " on" : ""));
-      }
-      trace.unreadable = trace.unreadable.plus(format.unreadableBeside());
-      trace.caveats = format.caveats();
-      return trace;
-    } catch (IOException | RuntimeException e) {
-      trace.close();
-      throw e;
+  /** Reads and announcements must be added in order of time. */
+  public void addRead(BlockScan scan) throws IOException {
+    if (scan.bytes() > 0) {
+      append(scan, false);
+      double bytes = scan.coverage().read() * scan.bytes();
+      reads += scan.blocks();
+      readBytes += bytes;
+      excludedBytes += scan.requester().exclusion() == Exclusion.NONE ? 0 : bytes;
+      firstMillis = Math.min(firstMillis, scan.millis());
+      lastMillis =
+          Math.max(lastMillis, scan.millis() + (scan.blocks() - 1) * BlockScan.STEP_MILLIS);
     }
   }
 
-  /** Users' text without the characters that a terminal would act on. */
-  public static String printable(String text) {
-    return text.replace('\t', ' ').replaceAll("[\\p{Cc}\\p{Cf}]", "?");
+  /** Tells rankings that the blocks will be read. */
+  public void addAnnouncement(BlockScan scan) throws IOException {
+    if (isHeeded(scan)) {
+      append(scan, true);
+      hasAnnouncements = true;
+    }
+  }
+
+  /** Lets the blocks be read ahead. These may be added in any order. */
+  public void addListing(BlockScan scan) throws IOException {
+    if (isHeeded(scan)) {
+      listings.add(scan);
+      hasListings = true;
+    }
   }
 
   public void play(Listener listener) throws IOException {
-    DataInputStream in = scans.from(0);
-    PriorityQueue<Cursor> underWay = new PriorityQueue<>();
-    LongIntHashMap applications = new LongIntHashMap();
-    for (long turn = 0; turn < scanCount; turn++) {
-      BlockScan scan = BlockScan.read(in);
-      playUpTo(scan.millis(), underWay, listener);
-      if (scan.announcement()) {
-        for (long index = 0; index < scan.blocks(); index++) {
-          listener.announce(scan.blockId(index), scan.millis());
-        }
-      } else {
-        if (applications.size() < Read.MAX_APPLICATIONS - 1) {
-          applications.putIfAbsent(scan.application(), applications.size() + 1);
-        }
-        int application = applications.getOrDefault(scan.application(), Read.UNKNOWN_APPLICATION);
-        underWay.add(new Cursor(scan, turn, application));
-      }
-    }
-    playUpTo(Long.MAX_VALUE, underWay, listener);
+    new Playback(scans.from(0), scanCount, listener).playUpTo(Long.MAX_VALUE);
+  }
+
+  /** The same, with each listing given ahead of the reads of its millisecond. */
+  public void play(Listener listener, Sink<BlockScan> listed) throws IOException {
+    Playback playback = new Playback(scans.from(0), scanCount, listener);
+    listings.endInput();
+    listings.forEachInOrder(
+        listing -> {
+          playback.playUpTo(listing.millis() - 1);
+          listed.accept(listing);
+        });
+    playback.playUpTo(Long.MAX_VALUE);
   }
 
   /** The number of reads, each of one block. */
@@ -123,7 +81,12 @@ public final class Trace implements Closeable {
   }
 
   public long readBytes() {
-    return (long) readBytes;
+    return Math.round(readBytes);
+  }
+
+  /** The part of those whose path or reader the policy excludes. */
+  public long excludedBytes() {
+    return Math.round(excludedBytes);
   }
 
   public long spanMillis() {
@@ -134,53 +97,26 @@ public final class Trace implements Closeable {
     return hasAnnouncements;
   }
 
-  public UnreadableLines unreadable() {
-    return unreadable;
-  }
-
-  /** What this trace cannot tell, and what was assumed in its place. */
-  public List<String> caveats() {
-    return caveats;
+  public boolean hasListings() {
+    return hasListings;
   }
 
   @Override
   public void close() throws IOException {
-    scans.close();
+    try {
+      scans.close();
+    } finally {
+      listings.close();
+    }
   }
 
-  private void add(BlockScan scan) throws IOException {
-    if (scan.bytes() == 0) {
-      return;
-    }
+  private static boolean isHeeded(BlockScan scan) {
+    return scan.bytes() > 0 && scan.requester().exclusion() == Exclusion.NONE;
+  }
+
+  private void append(BlockScan scan, boolean announcement) throws IOException {
+    scans.out().writeBoolean(announcement);
     scan.write(scans.out());
     scanCount++;
-    if (scan.announcement()) {
-      hasAnnouncements = true;
-    } else {
-      reads += scan.blocks();
-      readBytes += (double) scan.bytes();
-      firstMillis = Math.min(firstMillis, scan.millis());
-      lastMillis =
-          Math.max(lastMillis, scan.millis() + (scan.blocks() - 1) * BlockScan.STEP_MILLIS);
-    }
-  }
-
-  private static void playUpTo(long millis, PriorityQueue<Cursor> underWay, Listener listener) {
-    while (!underWay.isEmpty() && underWay.element().millis <= millis) {
-      Cursor next = underWay.remove();
-      BlockScan scan = next.scan;
-      listener.read(
-          new Read(
-              scan.blockId(next.index),
-              scan.bytesOf(next.index),
-              1,
-              scan.affinity(),
-              next.application),
-          next.millis);
-      if (++next.index < scan.blocks()) {
-        next.millis += BlockScan.STEP_MILLIS;
-        underWay.add(next);
-      }
-    }
   }
 }

@@ -1,5 +1,2 @@
-/**
- * Reads audit logs, CSV and SWIM traces, and puts their reads in order of time in bounded memory.
- * For one thread.
- */
+/** Keeps the reads of a trace on disk, and plays them in order of time. For one thread. */
 package dev.howdah.replay.trace;

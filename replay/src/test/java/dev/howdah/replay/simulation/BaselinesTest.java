@@ -6,6 +6,7 @@ import dev.howdah.policy.Policy;
 import dev.howdah.replay.trace.Trace;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Random;
 import java.util.function.IntSupplier;
 import org.junit.jupiter.api.Test;
@@ -72,6 +73,10 @@ final class BaselinesTest {
   }
 
   private static Simulator simulator(Trace trace) {
-    return new Simulator(trace, Policy.DEFAULT.window(), 10_000, false, progress -> {});
+    return new Simulator(
+        trace,
+        new Simulator.Tuning(Policy.DEFAULT.window(), List.of(), 10_000, false),
+        null,
+        progress -> {});
   }
 }

@@ -1,6 +1,8 @@
 package dev.howdah.replay.simulation;
 
-import dev.howdah.replay.trace.CsvFormat;
+import dev.howdah.policy.Policy;
+import dev.howdah.replay.format.TraceLoader;
+import dev.howdah.replay.format.TraceSettings;
 import dev.howdah.replay.trace.Trace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,7 +35,10 @@ final class TraceWriter {
 
   Trace read(Path folder) throws IOException {
     Path file = Files.writeString(folder.resolve("trace.csv"), csv);
-    return Trace.read(new CsvFormat(), List.of(file), 0, progress -> {});
+    Trace trace = new Trace();
+    TraceSettings settings = new TraceSettings(Policy.DEFAULT, null, null, 1, 1, 0, 0);
+    TraceLoader.load(settings, List.of(), List.of(file), trace, progress -> {});
+    return trace;
   }
 
   private void row(double second, String file, int block, long bytes, Application application) {

@@ -45,6 +45,10 @@ final class WorkloadTest {
   }
 
   private static Simulator simulator(Trace trace, boolean announce) {
-    return new Simulator(trace, Policy.DEFAULT.window(), 1_000_000, announce, progress -> {});
+    return new Simulator(
+        trace,
+        new Simulator.Tuning(Policy.DEFAULT.window(), List.of(), 1_000_000, announce),
+        null,
+        progress -> {});
   }
 }

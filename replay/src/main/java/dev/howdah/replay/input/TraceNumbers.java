@@ -1,9 +1,9 @@
-package dev.howdah.replay.trace;
+package dev.howdah.replay.input;
 
 import java.util.regex.Pattern;
 
 /** Reads the numbers in a trace, with a decimal point or comma. No locale is guessed. */
-final class TraceNumbers {
+public final class TraceNumbers {
   /** Enough for seconds since 1970, and too few for milliseconds since then. */
   private static final long LAST_SECOND = 100_000_000_000L;
 
@@ -13,11 +13,11 @@ final class TraceNumbers {
 
   private TraceNumbers() {}
 
-  static long millis(String field, String seconds) throws BadLineException {
+  public static long millis(String field, String seconds) throws BadLineException {
     return Math.round(1000 * decimal(field, seconds, LAST_SECOND));
   }
 
-  static long whole(String field, String text, long max) throws BadLineException {
+  public static long whole(String field, String text, long max) throws BadLineException {
     double value = decimal(field, unambiguous(field, text), max);
     if (value != Math.rint(value)) {
       throw bad(field, text, "is not a whole number");
@@ -25,7 +25,16 @@ final class TraceNumbers {
     return (long) value;
   }
 
-  static double decimal(String field, String text, long max) throws BadLineException {
+  /** Any long, with all its digits. */
+  public static long id(String field, String text) throws BadLineException {
+    try {
+      return Long.parseLong(text);
+    } catch (NumberFormatException e) {
+      throw bad(field, text, "is not a whole number of 64 bits");
+    }
+  }
+
+  public static double decimal(String field, String text, long max) throws BadLineException {
     double value = isPlain(text) ? Double.parseDouble(text) : spelled(field, text);
     if (!(value >= 0 && value <= (double) max)) {
       throw bad(field, text, "is not from 0 to " + max);
@@ -34,7 +43,7 @@ final class TraceNumbers {
   }
 
   /** Refuses {@code 1,234} and {@code 1.234}, where a fraction is not to be expected. */
-  static String unambiguous(String field, String text) throws BadLineException {
+  public static String unambiguous(String field, String text) throws BadLineException {
     if (FRACTION_OR_THOUSANDS.matcher(text).matches()) {
       throw bad(field, text, "could be a fraction or thousands; do not group digits");
     }
@@ -62,6 +71,6 @@ final class TraceNumbers {
   }
 
   private static BadLineException bad(String field, String text, String fault) {
-    return new BadLineException(field + " \"" + TraceFile.shortened(text) + "\" " + fault);
+    return new BadLineException(field + " \"" + TextFile.shortened(text) + "\" " + fault);
   }
 }

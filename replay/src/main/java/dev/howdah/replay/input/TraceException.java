@@ -1,4 +1,4 @@
-package dev.howdah.replay.trace;
+package dev.howdah.replay.input;
 
 import java.io.IOException;
 
@@ -6,11 +6,11 @@ import java.io.IOException;
 public final class TraceException extends IOException {
   private static final long serialVersionUID = 1;
 
-  TraceException(String message) {
+  public TraceException(String message) {
     super(message);
   }
 
-  TraceException(String message, Throwable cause) {
+  public TraceException(String message, Throwable cause) {
     super(message, cause);
   }
 }

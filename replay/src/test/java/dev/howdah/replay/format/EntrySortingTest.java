@@ -1,7 +1,8 @@
-package dev.howdah.replay.trace;
+package dev.howdah.replay.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.howdah.replay.trace.ExternalSorter;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -9,7 +10,7 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
-final class ExternalSorterTest {
+final class EntrySortingTest {
   @Test
   void sortsStablyAnInputThatTakesSeveralRuns() throws IOException {
     record Line(long millis, long number) {}
@@ -17,18 +18,17 @@ final class ExternalSorterTest {
     Random random = new Random(1);
     List<Line> expected = new ArrayList<>();
     List<Line> sorted = new ArrayList<>();
-    try (ScratchFile scratch = new ScratchFile()) {
-      ExternalSorter sorter = new ExternalSorter(scratch);
+    try (ExternalSorter<TraceEntry> sorter = new ExternalSorter<>(TraceEntry::read)) {
       for (int number = 0; number < 800; number++) {
         long millis = random.nextInt(100);
         expected.add(new Line(millis, number));
-        sorter.add(new TraceEntry(millis, TraceEntry.Kind.READ, longName, number, 1, 0, 0, 0));
+        sorter.add(new TraceEntry(millis, TraceEntry.Kind.READ, longName, number, 1, "ann", 0, 0));
       }
       sorter.endInput();
       sorter.forEachInOrder(
           entry -> {
             assertThat(entry.file()).isEqualTo(longName);
-            sorted.add(new Line(entry.millis(), entry.block()));
+            sorted.add(new Line(entry.millis(), entry.position()));
           });
     }
 

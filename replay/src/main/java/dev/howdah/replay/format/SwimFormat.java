@@ -1,5 +1,14 @@
-package dev.howdah.replay.trace;
+package dev.howdah.replay.format;
 
+import dev.howdah.policy.Application;
+import dev.howdah.replay.input.BadLineException;
+import dev.howdah.replay.input.TextFile;
+import dev.howdah.replay.input.TraceNumbers;
+import dev.howdah.replay.trace.BlockScan;
+import dev.howdah.replay.trace.Coverage;
+import dev.howdah.replay.trace.NameHashes;
+import dev.howdah.replay.trace.Sink;
+import dev.howdah.replay.trace.Trace;
 import java.io.IOException;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -9,8 +18,10 @@ import java.util.regex.Pattern;
  * The SWIM project's traces: a line for each job, with its name, the second it was submitted, the
  * gap since the one before, its input, shuffle and output bytes, and its input path.
  */
-public final class SwimFormat extends TraceFormat {
+final class SwimFormat implements TraceFormat {
   private static final Pattern SEPARATOR = Pattern.compile("\\s+");
+  private static final Pattern JOB =
+      Pattern.compile("\\s*+[^\\s/]++(?:\\s++\"?\\d[\\d.,eE+]*+\"?){5}\\s++\\S");
   private static final Pattern NUMBERED_PATH = Pattern.compile("inputPath(\\d{1,15})");
 
   private static final long MAX_BYTES = 1L << 53;
@@ -20,15 +31,23 @@ public final class SwimFormat extends TraceFormat {
   private static final double[] WRITTEN_PER_READ = {0.001, 0.01, 0.1, 0.5, 1, 2};
   private static final double[] AFFINITIES = {0.638, 0.321, 0.182, 0.134, 0.117, 0.087, 0.019};
 
+  private final TraceSettings settings;
+  private final PolicyRules rules;
   private final long blockBytes;
   private long highestLabel;
 
-  public SwimFormat(long blockBytes) {
-    this.blockBytes = blockBytes;
+  SwimFormat(TraceSettings settings) {
+    this.settings = settings;
+    rules = new PolicyRules(settings.policy(), kind -> Application.ofUser(""));
+    blockBytes = settings.blockBytes();
+  }
+
+  static boolean recognises(String line) {
+    return JOB.matcher(line).lookingAt();
   }
 
   @Override
-  void parse(TraceFile source, Sink<TraceEntry> entries) throws IOException {
+  public void parse(TextFile source, Sink<TraceEntry> entries) throws IOException {
     source.forEachLine(
         line -> {
           if (!line.startsWith("#")) {
@@ -39,28 +58,34 @@ public final class SwimFormat extends TraceFormat {
   }
 
   @Override
-  void interpret(TraceEntry job, long fromMillis, Sink<BlockScan> scans) throws IOException {
+  public void interpret(TraceEntry job, Trace trace) throws IOException {
     long file = file(job.file());
-    if (job.millis() < fromMillis) {
+    if (job.millis() < settings.fromMillis()) {
       return;
     }
     long bytes = (job.bytes() + blockBytes - 1) / blockBytes * blockBytes;
-    for (boolean announcement : new boolean[] {true, false}) {
-      scans.accept(
-          new BlockScan(
-              job.millis(),
-              announcement,
-              file,
-              0,
-              bytes,
-              blockBytes,
-              job.application(),
-              job.affinity()));
-    }
+    BlockScan input =
+        new BlockScan(
+            job.millis(),
+            file,
+            0,
+            bytes,
+            blockBytes,
+            Coverage.WHOLE,
+            rules.requesterOfPath(job),
+            job.job());
+    trace.addAnnouncement(input);
+    trace.addRead(input);
+    trace.addListing(input.listedAt(job.millis() - settings.leadMillis(), job.job()));
   }
 
   @Override
-  List<String> caveats() {
+  public String listingAssumption() {
+    return "Each job " + settings.describeLead();
+  }
+
+  @Override
+  public List<String> caveats() {
     return List.of(
         "A SWIM trace has no affinities. Each job is given one by how much it writes for what it"
             + " reads.",
@@ -75,6 +100,12 @@ public final class SwimFormat extends TraceFormat {
       throw new BadLineException(
           "expected 7 columns with tabs between them: job, second, gap, input, shuffle and output"
               + " bytes, and input path");
+    }
+    if (line.indexOf('\t') < 0
+        && cells.length > 7
+        && cell(cells, 6).startsWith("/")
+        && !cell(cells, 7).startsWith("/")) {
+      throw new BadLineException("its path may hold a space; put tabs between the columns");
     }
     long millis = TraceNumbers.millis("second", TraceNumbers.unambiguous("second", cell(cells, 1)));
     long inputBytes =
@@ -92,9 +123,9 @@ public final class SwimFormat extends TraceFormat {
         cell(cells, 6),
         0,
         inputBytes,
-        kind,
+        Integer.toString(kind),
         AFFINITIES[kind],
-        NameHashes.EMPTY);
+        NameHashes.of(cell(cells, 0)));
   }
 
   /**

@@ -1,12 +1,22 @@
-package dev.howdah.replay.trace;
+package dev.howdah.replay.format;
 
 import com.carrotsearch.hppc.LongHashSet;
 import com.carrotsearch.hppc.LongLongHashMap;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
-import dev.howdah.policy.Affinities;
+import dev.howdah.policy.Application;
 import dev.howdah.policy.Units;
+import dev.howdah.replay.input.BadLineException;
+import dev.howdah.replay.input.TextFile;
+import dev.howdah.replay.input.TraceException;
+import dev.howdah.replay.input.TraceNumbers;
+import dev.howdah.replay.trace.BlockScan;
+import dev.howdah.replay.trace.Coverage;
+import dev.howdah.replay.trace.ExternalSorter;
+import dev.howdah.replay.trace.NameHashes;
+import dev.howdah.replay.trace.Sink;
+import dev.howdah.replay.trace.Trace;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -17,7 +27,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A header, and then a row for each read of one whole block. Columns may come in any order. */
-public final class CsvFormat extends TraceFormat {
+final class CsvFormat implements TraceFormat {
   private static final List<String> REQUIRED =
       List.of("second", "file", "block", "bytes", "application");
   private static final int HEADER_SEARCH_CHARACTERS = 1 << 16;
@@ -26,7 +36,6 @@ public final class CsvFormat extends TraceFormat {
   private static final Pattern SIZE_WITH_UNIT = Pattern.compile(".*[a-zA-Z]");
   private static final long MAX_BLOCK_BYTES = 1L << 40;
   private static final long LAST_BLOCK = 1L << 53;
-  private static final double DEFAULT_AFFINITY = Affinities.DEFAULT.fallback().share();
 
   private record Columns(
       List<String> names,
@@ -38,6 +47,8 @@ public final class CsvFormat extends TraceFormat {
       int affinity,
       int job) {}
 
+  private final TraceSettings settings;
+  private final PolicyRules rules;
   private boolean namesJobs;
   private boolean lacksAffinities;
 
@@ -45,8 +56,22 @@ public final class CsvFormat extends TraceFormat {
   private final LongHashSet announced = new LongHashSet();
   private long announcedMillis = -1;
 
+  CsvFormat(TraceSettings settings) {
+    this.settings = settings;
+    rules = new PolicyRules(settings.policy(), name -> new Application(name, name, "", ""));
+  }
+
+  /** Only by its header. */
+  static boolean recognises(String line) {
+    if (!SEPARATOR_IN_HEADER.matcher(line).find()) {
+      return false;
+    }
+    List<String> names = names(List.of(line.split("[,;\t|]", -1)));
+    return REQUIRED.stream().filter(names::contains).count() > REQUIRED.size() / 2;
+  }
+
   @Override
-  void parse(TraceFile source, Sink<TraceEntry> entries) throws IOException {
+  public void parse(TextFile source, Sink<TraceEntry> entries) throws IOException {
     long lineNumber = 0;
     Columns columns = null;
     try {
@@ -55,33 +80,36 @@ public final class CsvFormat extends TraceFormat {
         List<String> cells = row.getFields();
         if (columns == null) {
           columns = columns(source, cells); // Rows above the header are a title.
+          if (columns != null) {
+            source.countUsable();
+          }
         } else if (!cells.stream().allMatch(String::isBlank)) {
           parseRow(source, columns, row, entries);
         }
       }
     } catch (CsvParseException e) {
       throw new TraceException(
-          source.path() + ": the row after line " + lineNumber + " does not end; is a quote open?",
+          source.name() + ": the row after line " + lineNumber + " does not end; is a quote open?",
           e);
     } catch (UncheckedIOException e) {
       throw e.getCause();
     }
     if (columns == null && lineNumber > 0) {
       throw new TraceException(
-          source.path() + " has no header with the columns " + String.join(", ", REQUIRED));
+          source.name() + " has no header with the columns " + String.join(", ", REQUIRED));
     }
   }
 
   /** A job announces all its blocks when it reads its first. */
   @Override
-  void complete(ExternalSorter sorter, long fromMillis) throws IOException {
+  public void complete(ExternalSorter<TraceEntry> sorter) throws IOException {
     if (!namesJobs) {
       return;
     }
     LongLongHashMap starts = new LongLongHashMap();
     sorter.forEachInOrder(
         read -> {
-          if (read.job() != NameHashes.EMPTY && read.millis() >= fromMillis) {
+          if (read.job() != NameHashes.EMPTY && read.millis() >= settings.fromMillis()) {
             starts.putIfAbsent(read.job(), read.millis());
             sorter.add(read.announcedAt(starts.get(read.job())));
           }
@@ -90,28 +118,38 @@ public final class CsvFormat extends TraceFormat {
   }
 
   @Override
-  void interpret(TraceEntry entry, long fromMillis, Sink<BlockScan> scans) throws IOException {
-    long file = NameHashes.of(entry.file());
-    boolean announcement = entry.kind() == TraceEntry.Kind.ANNOUNCE;
-    if (entry.millis() >= fromMillis && (!announcement || isNews(entry, file))) {
-      scans.accept(
-          new BlockScan(
-              entry.millis(),
-              announcement,
-              file,
-              entry.block(),
-              entry.bytes(),
-              Math.max(1, entry.bytes()),
-              entry.application(),
-              entry.affinity()));
+  public void interpret(TraceEntry entry, Trace trace) throws IOException {
+    if (entry.millis() < settings.fromMillis()) {
+      return;
+    }
+    BlockScan block =
+        new BlockScan(
+            entry.millis(),
+            NameHashes.of(entry.file()),
+            entry.position(),
+            entry.bytes(),
+            Math.max(1, entry.bytes()),
+            Coverage.WHOLE,
+            rules.requesterOfPath(entry),
+            entry.job());
+    if (entry.kind() == TraceEntry.Kind.READ) {
+      trace.addRead(block);
+    } else if (isNews(entry, block.file())) {
+      trace.addAnnouncement(block);
+      trace.addListing(block.listedAt(entry.millis() - settings.leadMillis(), entry.job()));
     }
   }
 
   @Override
-  List<String> caveats() {
+  public List<String> caveats() {
     return lacksAffinities
-        ? List.of("Rows with no affinity are given " + DEFAULT_AFFINITY + ".")
+        ? List.of("Rows with no affinity and no rule are given " + rules.defaultAffinity() + ".")
         : List.of();
+  }
+
+  @Override
+  public String listingAssumption() {
+    return "Each job " + settings.describeLead();
   }
 
   /** A job lists a block once, however often it goes on to read it. */
@@ -121,10 +159,10 @@ public final class CsvFormat extends TraceFormat {
       announced.release();
     }
     return announced.add(
-        NameHashes.pair(announcement.job(), NameHashes.pair(file, announcement.block())));
+        NameHashes.pair(announcement.job(), NameHashes.pair(file, announcement.position())));
   }
 
-  private void parseRow(TraceFile source, Columns columns, CsvRecord row, Sink<TraceEntry> entries)
+  private void parseRow(TextFile source, Columns columns, CsvRecord row, Sink<TraceEntry> entries)
       throws IOException {
     try {
       entries.accept(entry(columns, row.getFields()));
@@ -165,8 +203,10 @@ public final class CsvFormat extends TraceFormat {
             file,
             TraceNumbers.whole("block", cell(cells, columns.block), LAST_BLOCK),
             bytes(cell(cells, columns.bytes)),
-            NameHashes.of(application),
-            affinity.isEmpty() ? DEFAULT_AFFINITY : TraceNumbers.decimal("affinity", affinity, 1),
+            application,
+            affinity.isEmpty()
+                ? TraceEntry.NO_AFFINITY
+                : TraceNumbers.decimal("affinity", affinity, 1),
             NameHashes.of(job));
     namesJobs |= !job.isEmpty();
     lacksAffinities |= affinity.isEmpty();
@@ -180,11 +220,11 @@ public final class CsvFormat extends TraceFormat {
     try {
       return TraceNumbers.whole("bytes", Long.toString(Units.parseBytes(cell)), MAX_BLOCK_BYTES);
     } catch (IllegalArgumentException e) {
-      throw new BadLineException("bytes \"" + TraceFile.shortened(cell) + "\" is not a size");
+      throw new BadLineException("bytes \"" + TextFile.shortened(cell) + "\" is not a size");
     }
   }
 
-  private static @Nullable Columns columns(TraceFile source, List<String> cells)
+  private static @Nullable Columns columns(TextFile source, List<String> cells)
       throws TraceException {
     List<String> names = names(cells);
     List<String> missing = REQUIRED.stream().filter(name -> !names.contains(name)).toList();
@@ -192,7 +232,7 @@ public final class CsvFormat extends TraceFormat {
       return null;
     }
     if (!missing.isEmpty()) {
-      throw new TraceException(source.path() + ": the header lacks " + String.join(", ", missing));
+      throw new TraceException(source.name() + ": the header lacks " + String.join(", ", missing));
     }
     return new Columns(
         names,
@@ -205,10 +245,10 @@ public final class CsvFormat extends TraceFormat {
         column(source, names, "job"));
   }
 
-  private static int column(TraceFile source, List<String> names, String name)
+  private static int column(TextFile source, List<String> names, String name)
       throws TraceException {
     if (names.indexOf(name) != names.lastIndexOf(name)) {
-      throw new TraceException(source.path() + ": the header has " + name + " twice");
+      throw new TraceException(source.name() + ": the header has " + name + " twice");
     }
     return names.indexOf(name);
   }
@@ -254,7 +294,7 @@ public final class CsvFormat extends TraceFormat {
         .allowExtraFields(true)
         .allowMissingFields(true)
         .allowExtraCharsAfterClosingQuote(true)
-        .maxBufferSize(TraceFile.MAX_LINE_LENGTH)
+        .maxBufferSize(TextFile.MAX_LINE_LENGTH)
         .ofCsvRecord(text);
   }
 }

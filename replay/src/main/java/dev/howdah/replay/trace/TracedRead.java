@@ -1,0 +1,10 @@
+package dev.howdah.replay.trace;
+
+import dev.howdah.policy.ranking.Read;
+
+/** One read of one block: what a ranking is told of it, and what else the trace knows. */
+public record TracedRead(Read read, Coverage coverage, Requester requester) {
+  public double bytes() {
+    return coverage.read() * read.chargeBytes();
+  }
+}
