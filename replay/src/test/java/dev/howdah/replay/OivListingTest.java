@@ -29,6 +29,7 @@ final class OivListingTest {
     "'\t', '\"/a,\"\"b\"', '/a,\\\"b'",
     "'\t', '\"/a%x0Ab\"', /a\\nb",
     "',', '\"/a,b\"', '/a,b'",
+    "' ; ', /Suppressed 5 messages from b, /Suppressed 5 messages from b",
     ";, /a;b, /a;b"
   })
   void pathMayHoldTheDelimiter(String delimiter, String listed, String logged) throws IOException {
@@ -60,6 +61,12 @@ final class OivListingTest {
     assertThat(run(listing.replace('|', ' '), "/a").failure()).contains("the delimiter \" \"");
     assertThat(run(listing.replace("staff", "a|b"), "/a").err())
         .contains("line 2: its cells do not line up");
+  }
+
+  @Test
+  void exportThatFailedDoesNotGiveEveryFileTheDefaultSize() throws IOException {
+    assertThat(run("", "/a").failure()).contains("lists no file");
+    assertThat(run(HEADER + FOLDER, "/a").failure()).contains("lists no file");
   }
 
   @Test

@@ -56,6 +56,8 @@ final class RangerTest {
 
   @Test
   void brokenEventsAreNamed() throws IOException {
+    assertThat(run(OPEN + OPEN.replace("open", "open.")).err()).contains("its access is not");
+    assertThat(run(OPEN + OPEN.replace("Type\":1", "Type\":NaN")).err()).contains("repoType \"NaN");
     assertThat(run(OPEN + OPEN.substring(0, 70)).err()).contains("line 2: expected one whole JSON");
     assertThat(run(OPEN + OPEN.replace("resource", "r")).err()).contains("it lacks resource");
     assertThat(run(OPEN + ranger(0, "ann", "open", "/a", ",\"event_count\":9999999999")).err())

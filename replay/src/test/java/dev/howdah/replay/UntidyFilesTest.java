@@ -59,6 +59,7 @@ final class UntidyFilesTest {
             "ranger ~ \"open\" ~ \"READ\"",
             "ranger ~ \":( ?) ~ \" : ",
             "ranger ~ (\\d) (\\S{8})\\.000 ~ $1T$2Z",
+            "ranger ~ \":1, ~ \":1.0,",
             "ranger ~ / ~ \\\\/",
             "clienttrace ~ volume: /data/1,  ~ ",
             "clienttrace ~ /data/1 ~ /data, bytes: 1",

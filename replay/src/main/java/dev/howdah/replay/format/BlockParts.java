@@ -1,6 +1,6 @@
 package dev.howdah.replay.format;
 
-import dev.howdah.replay.trace.Coverage;
+import dev.howdah.replay.trace.ReadExtent;
 
 /**
  * Which parts of one block a trace reads, and how often each has been read so far. It follows the
@@ -49,7 +49,7 @@ final class BlockParts {
     return bytes;
   }
 
-  Coverage read(long offset, long bytes) {
+  ReadExtent read(long offset, long bytes) {
     if (visits.length == 0) {
       visits = new byte[partOf(endBytes - 1) + 1];
     }
@@ -69,7 +69,7 @@ final class BlockParts {
       wantedBytes += visits[part] > visitsUntilWanted ? overlap(part, offset, end) : 0;
     }
     lastEndBytes = end;
-    return new Coverage(bytes / copyBytes, seenBytes / copyBytes, wantedBytes / copyBytes);
+    return new ReadExtent(bytes / copyBytes, seenBytes / copyBytes, wantedBytes / copyBytes);
   }
 
   private int partOf(long offset) {

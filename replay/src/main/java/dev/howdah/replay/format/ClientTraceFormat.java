@@ -66,7 +66,7 @@ final class ClientTraceFormat implements TraceFormat {
 
   @Override
   public void parse(TextFile source, Sink<TraceEntry> entries) throws IOException {
-    source.forEachLine(
+    source.forEachLogLine(
         line -> {
           if (line.contains("op: HDFS_READ")) {
             parseRead(line, entries);
@@ -204,7 +204,7 @@ final class ClientTraceFormat implements TraceFormat {
               0,
               blockBytes,
               blockBytes,
-              read.coverage(),
+              read.extent(),
               read.requester(),
               read.job()));
     }

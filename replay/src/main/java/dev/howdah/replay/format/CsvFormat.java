@@ -12,9 +12,9 @@ import dev.howdah.replay.input.TextFile;
 import dev.howdah.replay.input.TraceException;
 import dev.howdah.replay.input.TraceNumbers;
 import dev.howdah.replay.trace.BlockScan;
-import dev.howdah.replay.trace.Coverage;
 import dev.howdah.replay.trace.ExternalSorter;
 import dev.howdah.replay.trace.NameHashes;
+import dev.howdah.replay.trace.ReadExtent;
 import dev.howdah.replay.trace.Sink;
 import dev.howdah.replay.trace.Trace;
 import java.io.BufferedReader;
@@ -129,7 +129,7 @@ final class CsvFormat implements TraceFormat {
             entry.position(),
             entry.bytes(),
             Math.max(1, entry.bytes()),
-            Coverage.WHOLE,
+            ReadExtent.WHOLE,
             rules.requesterOfPath(entry),
             entry.job());
     if (entry.kind() == TraceEntry.Kind.READ) {

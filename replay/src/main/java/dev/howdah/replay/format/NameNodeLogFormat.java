@@ -9,8 +9,8 @@ import dev.howdah.replay.input.LogTimes;
 import dev.howdah.replay.input.TextFile;
 import dev.howdah.replay.listing.FileListing;
 import dev.howdah.replay.trace.BlockScan;
-import dev.howdah.replay.trace.Coverage;
 import dev.howdah.replay.trace.NameHashes;
+import dev.howdah.replay.trace.ReadExtent;
 import dev.howdah.replay.trace.Requester;
 import dev.howdah.replay.trace.Sink;
 import dev.howdah.replay.trace.Trace;
@@ -61,7 +61,7 @@ final class NameNodeLogFormat implements TraceFormat {
 
   @Override
   public void parse(TextFile source, Sink<TraceEntry> entries) throws IOException {
-    source.forEachLine(
+    source.forEachLogLine(
         line -> {
           NameNodeCall call = parser.parse(line, times);
           for (String path : call.paths()) {
@@ -160,7 +160,7 @@ final class NameNodeLogFormat implements TraceFormat {
             0,
             bytes.orElse(settings.defaultBytes()),
             listing.blockBytesOf(entry.file()),
-            Coverage.WHOLE,
+            ReadExtent.WHOLE,
             requester,
             entry.job());
     BlockScan listed = listings.listingOf(entry, file);

@@ -23,6 +23,8 @@ final class RangerLine {
 
   private static final Pattern TIME_KEY = Pattern.compile("\"evtTime\"\\s*:");
   private static final Pattern MILLIS_SINCE_1970 = Pattern.compile("\\d{12,13}");
+  private static final Pattern OPERATION = Pattern.compile("\\w+(?: \\(.*\\))?");
+  private static final int HDFS = 1;
   private static final int MAX_EVENT_COUNT = 1_000_000;
 
   private RangerLine() {}
@@ -54,8 +56,11 @@ final class RangerLine {
   }
 
   /** Ranger names the operation where Hadoop tells it that, and else the permission needed. */
-  private static @Nullable Kind kindOf(String access) {
-    return switch (access.toLowerCase(Locale.ROOT)) {
+  private static @Nullable Kind kindOf(String access) throws BadLineException {
+    if (!OPERATION.matcher(access).matches()) {
+      throw new BadLineException("its access is not the name of an operation");
+    }
+    return switch (access.split(" ", 2)[0].toLowerCase(Locale.ROOT)) {
       case "open", "read" -> Kind.READ;
       case "liststatus", "read_execute" -> Kind.LIST;
       case "create", "delete", "truncate", "rename", "write", "all" -> Kind.REPLACE;
@@ -63,9 +68,9 @@ final class RangerLine {
     };
   }
 
-  private static boolean isOfHdfs(JsonObject event) {
-    String service = text(event, "repoType");
-    return service.isEmpty() || service.equals("1") || service.equalsIgnoreCase("hdfs");
+  private static boolean isOfHdfs(JsonObject event) throws BadLineException {
+    return text(event, "repoType").equalsIgnoreCase("hdfs")
+        || number(event, "repoType", HDFS) == HDFS;
   }
 
   private static JsonObject object(String line) throws BadLineException {

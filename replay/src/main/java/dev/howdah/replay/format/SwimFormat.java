@@ -5,8 +5,8 @@ import dev.howdah.replay.input.BadLineException;
 import dev.howdah.replay.input.TextFile;
 import dev.howdah.replay.input.TraceNumbers;
 import dev.howdah.replay.trace.BlockScan;
-import dev.howdah.replay.trace.Coverage;
 import dev.howdah.replay.trace.NameHashes;
+import dev.howdah.replay.trace.ReadExtent;
 import dev.howdah.replay.trace.Sink;
 import dev.howdah.replay.trace.Trace;
 import java.io.IOException;
@@ -71,7 +71,7 @@ final class SwimFormat implements TraceFormat {
             0,
             bytes,
             blockBytes,
-            Coverage.WHOLE,
+            ReadExtent.WHOLE,
             rules.requesterOfPath(job),
             job.job());
     trace.addAnnouncement(input);

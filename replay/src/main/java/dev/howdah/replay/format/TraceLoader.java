@@ -60,6 +60,10 @@ public final class TraceLoader {
       for (Path file : listings) {
         Unpacker.forEachText(file, loader::readListing);
       }
+      if (!listings.isEmpty() && loader.listing.isEmpty()) {
+        String why = loader.unreadable.first() == null ? "" : ". " + loader.unreadable.first();
+        throw new TraceException("--listing " + listings.get(0) + " lists no file" + why);
+      }
       for (Path file : files) {
         Unpacker.forEachText(file, loader::readAny);
       }

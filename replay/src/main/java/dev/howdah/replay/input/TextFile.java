@@ -40,6 +40,7 @@ public final class TextFile {
   private final Tidied tidied;
   private final BufferedReader text;
   private Consumer<String> progress = step -> {};
+  private long lineNumber;
   private long usable;
   private LostLines unreadable = LostLines.NONE;
   private LostLines dropped = LostLines.NONE;
@@ -116,26 +117,35 @@ public final class TextFile {
     return text;
   }
 
-  /** Passes over blank lines, and counts those that a logger says it has dropped. */
+  /** As {@link #forEachLine}, but counts a logger's notices of dropped lines in their place. */
+  public void forEachLogLine(LineReading reading) throws IOException {
+    forEachLine(
+        line -> {
+          long missing = DropNotice.linesDropped(line);
+          if (missing > 0) {
+            dropped = dropped.plus(new LostLines(missing, place(lineNumber, shortened(line))));
+          } else {
+            reading.read(line);
+          }
+        });
+  }
+
+  /** Passes over blank lines. */
   public void forEachLine(LineReading reading) throws IOException {
-    long number = 0;
     for (String line = text.readLine(); line != null; line = text.readLine()) {
-      number++;
+      lineNumber++;
       try {
         if (line.length() > MAX_LINE_LENGTH) {
           throw new BadLineException("it is longer than " + MAX_LINE_LENGTH + " characters");
         }
-        long missing = DropNotice.linesDropped(line);
-        if (missing > 0) {
-          dropped = dropped.plus(new LostLines(missing, place(number, shortened(line))));
-        } else if (!line.isBlank()) {
+        if (!line.isBlank()) {
           reading.read(line);
         }
       } catch (BadLineException e) {
         if (e.spoilsFile()) {
-          throw new TraceException(place(number, e.reason()), e);
+          throw new TraceException(place(lineNumber, e.reason()), e);
         }
-        countUnreadable(number, 1, line, e);
+        countUnreadable(lineNumber, 1, line, e);
       }
     }
   }

@@ -59,7 +59,8 @@ final class OivLines implements TextFile.LineReading {
 
   private void readHeader(String line) throws BadLineException {
     Matcher found = DELIMITER_IN_HEADER.matcher(line);
-    delimiter = found.find() ? found.group(1) : delimiter;
+    delimiter =
+        found.find() ? found.group(1).replaceAll("^ +(?=[^ ])|(?<=[^ ]) +$", "") : delimiter;
     if (PART_OF_OTHER_CELLS.matcher(delimiter).matches()) {
       throw BadLineException.spoilingFile(
           "the delimiter \"" + delimiter + "\" is also in the times; run oiv without -delimiter");

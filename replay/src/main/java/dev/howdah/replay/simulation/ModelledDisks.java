@@ -19,7 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
-import java.util.stream.Stream;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -99,10 +99,11 @@ final class ModelledDisks implements ReadAheadPlanner.Cluster {
     advanceTo(listing.millis());
     int tenant = listing.requester().tenant();
     // Lazily, since the planner turns most of a large listing away.
-    Stream<Announcement.Block> blocks =
-        Stream.iterate(0L, index -> index + 1)
-            .limit(listing.blocks())
-            .map(index -> listed(listing.blockId(index), listing.bytesOf(index)));
+    Iterable<Announcement.Block> blocks =
+        () ->
+            LongStream.range(0, listing.blocks())
+                .mapToObj(index -> listed(listing.blockId(index), listing.bytesOf(index)))
+                .iterator();
     planner.announce(
         new Announcement(
             Announcement.Signal.LISTED,
@@ -111,7 +112,7 @@ final class ModelledDisks implements ReadAheadPlanner.Cluster {
             "/",
             new Announcement.Allowance(
                 tenant, tenant == 0 ? 1 : policy.quotas().get(tenant - 1).share()),
-            blocks::iterator),
+            blocks),
         nowMillis);
   }
 

@@ -121,7 +121,7 @@ public final class Simulator {
     public void read(TracedRead traced, long nowMillis) throws IOException {
       Read read = traced.read();
       Outcome outcome = offer(traced, nowMillis);
-      double held = stock ? traced.coverage().seen() : traced.coverage().wanted();
+      double held = stock ? traced.extent().seen() : traced.extent().wanted();
       double hitBytes = outcome == Outcome.HIT ? held * read.chargeBytes() : 0;
       all.add(traced.bytes(), read);
       hits.add(hitBytes, read);

@@ -16,7 +16,7 @@ public record BlockScan(
     long firstBlock,
     long bytes,
     long blockBytes,
-    Coverage coverage,
+    ReadExtent extent,
     Requester requester,
     long job)
     implements ExternalSorter.Item {
@@ -39,7 +39,7 @@ public record BlockScan(
   /** The same blocks, as some job lists them at some time. */
   public BlockScan listedAt(long listedMillis, long byJob) {
     return new BlockScan(
-        listedMillis, file, firstBlock, bytes, blockBytes, coverage, requester, byJob);
+        listedMillis, file, firstBlock, bytes, blockBytes, extent, requester, byJob);
   }
 
   @Override
@@ -59,7 +59,7 @@ public record BlockScan(
     out.writeLong(firstBlock);
     out.writeLong(bytes);
     out.writeLong(blockBytes);
-    coverage.write(out);
+    extent.write(out);
     requester.write(out);
     out.writeLong(job);
   }
@@ -71,7 +71,7 @@ public record BlockScan(
         in.readLong(),
         in.readLong(),
         in.readLong(),
-        Coverage.from(in),
+        ReadExtent.from(in),
         Requester.read(in),
         in.readLong());
   }

@@ -88,10 +88,10 @@ final class Playback {
           new Read(
               scan.blockId(first.index),
               scan.bytesOf(first.index),
-              scan.coverage().read(),
+              scan.extent().read(),
               scan.requester().affinity(),
               first.application);
-      listener.read(new TracedRead(read, scan.coverage(), scan.requester()), first.millis);
+      listener.read(new TracedRead(read, scan.extent(), scan.requester()), first.millis);
       if (++first.index < scan.blocks()) {
         first.millis += BlockScan.STEP_MILLIS;
         underWay.add(first);

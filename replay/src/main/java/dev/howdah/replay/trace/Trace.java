@@ -33,7 +33,7 @@ public final class Trace implements Closeable {
   public void addRead(BlockScan scan) throws IOException {
     if (scan.bytes() > 0) {
       append(scan, false);
-      double bytes = scan.coverage().read() * scan.bytes();
+      double bytes = scan.extent().read() * scan.bytes();
       reads += scan.blocks();
       readBytes += bytes;
       excludedBytes += scan.requester().exclusion() == Exclusion.NONE ? 0 : bytes;

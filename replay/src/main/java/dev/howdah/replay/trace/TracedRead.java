@@ -3,8 +3,8 @@ package dev.howdah.replay.trace;
 import dev.howdah.policy.ranking.Read;
 
 /** One read of one block: what a ranking is told of it, and what else the trace knows. */
-public record TracedRead(Read read, Coverage coverage, Requester requester) {
+public record TracedRead(Read read, ReadExtent extent, Requester requester) {
   public double bytes() {
-    return coverage.read() * read.chargeBytes();
+    return extent.read() * read.chargeBytes();
   }
 }

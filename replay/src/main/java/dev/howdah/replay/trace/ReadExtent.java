@@ -10,8 +10,8 @@ import java.io.IOException;
  * @param seen the part of the read that a page cache could hold, since it was read before
  * @param wanted the part of the read that a copy in a tier would hold by then
  */
-public record Coverage(double read, double seen, double wanted) {
-  public static final Coverage WHOLE = new Coverage(1, 1, 1);
+public record ReadExtent(double read, double seen, double wanted) {
+  public static final ReadExtent WHOLE = new ReadExtent(1, 1, 1);
 
   void write(DataOutput out) throws IOException {
     out.writeBoolean(equals(WHOLE));
@@ -22,9 +22,9 @@ public record Coverage(double read, double seen, double wanted) {
     }
   }
 
-  static Coverage from(DataInput in) throws IOException {
+  static ReadExtent from(DataInput in) throws IOException {
     return in.readBoolean()
         ? WHOLE
-        : new Coverage(in.readDouble(), in.readDouble(), in.readDouble());
+        : new ReadExtent(in.readDouble(), in.readDouble(), in.readDouble());
   }
 }
