@@ -47,6 +47,8 @@ final class Forks {
             "dfs.namenode.plugins", "dev.howdah.namenode.HowdahNameNodePlugin",
             "dfs.datanode.fsdataset.factory", "dev.howdah.agent.HowdahDatasetFactory",
             "howdah.coordinator.port", String.valueOf(freePort()),
+            // The kind whose bytes do not come from the replica, which is how hits are told.
+            "howdah.tier.dram.kind", "copied",
             "howdah.tier.dram.capacity", "256m",
             "howdah.tier.dram.dirs", "${java.io.tmpdir}/tier");
     return run(tests, keys, List.of(hookedClasses.toString()), logOf(tests, ""));

@@ -1,6 +1,5 @@
 package dev.howdah.it;
 
-import dev.howdah.sandbox.ClusterOptions;
 import dev.howdah.sandbox.EmbeddedCluster;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,10 +17,7 @@ class CacheAdminTest {
     shared =
         EmbeddedCluster.start(
             folder,
-            ClusterOptions.DEFAULT
-                .withWorkers(2)
-                .withYarn(false)
-                .withDramBytes(NumberedFile.roomFor(4)));
+            Clusters.STEADY.withWorkers(2).withYarn(false).withDramBytes(NumberedFile.roomFor(4)));
   }
 
   @Nested

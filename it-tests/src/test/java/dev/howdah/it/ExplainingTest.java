@@ -8,7 +8,6 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.howdah.proto.Launches;
 import dev.howdah.proto.Outcome;
-import dev.howdah.sandbox.ClusterOptions;
 import dev.howdah.sandbox.EmbeddedCluster;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -36,7 +35,7 @@ class ExplainingTest {
     cluster =
         EmbeddedCluster.start(
             folder,
-            ClusterOptions.DEFAULT
+            Clusters.STEADY
                 .withWorkers(1)
                 .withYarn(false)
                 .withDramBytes(NumberedFile.roomFor(4))

@@ -162,7 +162,7 @@ class JobsThroughFailuresTest {
 
   private static ClusterOptions highlyAvailable(java.nio.file.Path queues) throws IOException {
     ClusterOptions options =
-        ClusterOptions.DEFAULT
+        Clusters.STEADY
             .withWorkers(2)
             .withDramBytes(32 << 20)
             .withSiteKey("dfs.blocksize", "" + BLOCK_BYTES)

@@ -83,7 +83,8 @@ class LauncherTest {
     new Random(1).nextBytes(content);
     Path original = Files.write(temporary.resolve("original"), content);
     howdah.succeed(
-        "up --workers 2 --dram 4m --pmem 4m --ssd 4m --no-yarn -D dfs.blocksize=1m".split(" ", -1));
+        "up --workers 2 --dram 4m --pmem 4m --ssd 4m --no-yarn -D dfs.blocksize=1m -D howdah.tier.dram.kind=copied"
+            .split(" ", -1));
     RestClient rest = new RestClient(clusterFile().http());
     howdah.succeed("hdfs", "dfs", "-put", original.toUri().toString(), "/data");
     await()

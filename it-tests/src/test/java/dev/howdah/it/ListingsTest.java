@@ -9,7 +9,6 @@ import dev.howdah.link.Dialer;
 import dev.howdah.proto.Load;
 import dev.howdah.proto.SchedulerCommand;
 import dev.howdah.proto.SchedulerMessage;
-import dev.howdah.sandbox.ClusterOptions;
 import dev.howdah.sandbox.EmbeddedCluster;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -56,7 +55,7 @@ class ListingsTest {
     cluster =
         EmbeddedCluster.start(
             folder,
-            ClusterOptions.DEFAULT
+            Clusters.STEADY
                 .withWorkers(3)
                 .withYarn(false)
                 .withSiteKey("dfs.namenode.ip-proxy-users", USER)

@@ -57,8 +57,7 @@ class MapReduceTest {
 
   @BeforeAll
   static void runOnStockHadoopAndThenCold() throws Exception {
-    try (EmbeddedCluster stock =
-        startWithInput("stock", ClusterOptions.DEFAULT.withHowdah(false))) {
+    try (EmbeddedCluster stock = startWithInput("stock", Clusters.STEADY.withHowdah(false))) {
       stockOutput = WORD_COUNT.run(stock.configuration(), INPUT, new Path("/stock"));
       OldApiJob hooked = new OldApiJob(stock.configuration(), SMALL_FILES, new Path("/hooked"));
       hooked.conf.set(HOOK_KEY, "dev.howdah.hooks.MapReduceHook");
@@ -67,7 +66,7 @@ class MapReduceTest {
     }
     assertThat(stockOutput).contains("status=200\t");
 
-    cluster = startWithInput("with howdah", ClusterOptions.DEFAULT.withDramBytes(64 << 20));
+    cluster = startWithInput("with howdah", Clusters.STEADY.withDramBytes(64 << 20));
     meter = new JobMeter(cluster.folder(), cluster.configuration(), cluster.rest());
     var job = new FutureTask<>(() -> meter.run(WORD_COUNT, INPUT, new Path("/cold")));
     new Thread(job).start();

@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
-import dev.howdah.sandbox.ClusterOptions;
 import dev.howdah.sandbox.EmbeddedCluster;
 import java.io.IOException;
 import java.net.URI;
@@ -67,7 +66,7 @@ class MonitoringTest {
     try (EmbeddedCluster cluster =
             EmbeddedCluster.start(
                 folder.resolve("cluster"),
-                ClusterOptions.DEFAULT
+                Clusters.STEADY
                     .withWorkers(1)
                     .withSiteKey("hadoop.prometheus.endpoint.enabled", "true"));
         Program unused = startPrometheus(cluster)) {

@@ -10,7 +10,6 @@ import dev.howdah.proto.DoorOuterClass;
 import dev.howdah.proto.Lending;
 import dev.howdah.proto.Link;
 import dev.howdah.proto.SchedulerCommand;
-import dev.howdah.sandbox.ClusterOptions;
 import dev.howdah.sandbox.EmbeddedCluster;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -40,8 +39,7 @@ class NeighbouringReleasesTest {
   @BeforeAll
   static void start(@TempDir Path folder) throws IOException {
     cluster =
-        EmbeddedCluster.start(
-            folder, ClusterOptions.DEFAULT.withWorkers(1).withDramBytes(TIER_BYTES));
+        EmbeddedCluster.start(folder, Clusters.STEADY.withWorkers(1).withDramBytes(TIER_BYTES));
     int hidden = Ports.unused();
     cluster.restartNameNode(Map.of("howdah.coordinator.port", "" + hidden));
     interpreter =

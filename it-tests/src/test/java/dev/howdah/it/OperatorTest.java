@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.howdah.cacheadmin.HowdahCacheAdmin;
-import dev.howdah.sandbox.ClusterOptions;
 import dev.howdah.sandbox.EmbeddedCluster;
 import dev.howdah.sandbox.RestClient;
 import java.io.ByteArrayOutputStream;
@@ -33,7 +32,7 @@ class OperatorTest {
 
   @BeforeAll
   static void start(@TempDir Path folder) throws IOException {
-    cluster = EmbeddedCluster.start(folder, ClusterOptions.DEFAULT.withWorkers(1).withYarn(false));
+    cluster = EmbeddedCluster.start(folder, Clusters.STEADY.withWorkers(1).withYarn(false));
     rest = cluster.rest();
   }
 

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.howdah.base.config.CoordinatorAddresses;
-import dev.howdah.sandbox.ClusterOptions;
 import dev.howdah.sandbox.EmbeddedCluster;
 import dev.howdah.sandbox.Relay;
 import java.io.IOException;
@@ -38,8 +37,7 @@ class OutageTest {
 
   @BeforeAll
   static void start(@TempDir Path folder) throws IOException {
-    cluster =
-        EmbeddedCluster.start(folder, ClusterOptions.DEFAULT.withWorkers(WORKERS).withYarn(false));
+    cluster = EmbeddedCluster.start(folder, Clusters.STEADY.withWorkers(WORKERS).withYarn(false));
     cluster.rest().putPolicy("maxCopies: 1"); // The tests count one copy for each block.
     files = cluster.fileSystem();
     readers = new Readers(cluster);

@@ -7,7 +7,6 @@ import static org.awaitility.Awaitility.await;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import com.sun.net.httpserver.HttpServer;
-import dev.howdah.sandbox.ClusterOptions;
 import dev.howdah.sandbox.EmbeddedCluster;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -36,7 +35,7 @@ class PageTest {
   @BeforeAll
   static void start(@TempDir Path folder) throws IOException {
     Program.require("chromedriver", "chromium and chromium-driver");
-    cluster = EmbeddedCluster.start(folder, ClusterOptions.DEFAULT.withWorkers(1).withYarn(false));
+    cluster = EmbeddedCluster.start(folder, Clusters.STEADY.withWorkers(1).withYarn(false));
     browser = new Browser(folder);
   }
 

@@ -3,7 +3,6 @@ package dev.howdah.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.howdah.sandbox.ClusterOptions;
 import dev.howdah.sandbox.EmbeddedCluster;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -42,7 +41,7 @@ class RankingTest {
     cluster =
         EmbeddedCluster.start(
             folder,
-            ClusterOptions.DEFAULT
+            Clusters.STEADY
                 .withWorkers(1)
                 .withYarn(false)
                 .withDramBytes(NumberedFile.roomFor(BLOCKS)));

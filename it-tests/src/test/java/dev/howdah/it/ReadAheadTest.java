@@ -251,6 +251,8 @@ class ReadAheadTest {
   }
 
   private static void dropPages(NumberedFile file) throws Exception {
+    // A file is closed as soon as one replica of each block has been reported.
+    until(() -> replicaFiles(file).size() == WORKERS * file.blocks());
     for (java.nio.file.Path replica : replicaFiles(file)) {
       until(
           () -> {

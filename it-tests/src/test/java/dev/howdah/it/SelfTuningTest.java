@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.howdah.sandbox.ClusterOptions;
 import dev.howdah.sandbox.EmbeddedCluster;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -30,7 +29,7 @@ class SelfTuningTest {
     cluster =
         EmbeddedCluster.start(
             folder,
-            ClusterOptions.DEFAULT
+            Clusters.STEADY
                 .withWorkers(2)
                 .withYarn(false)
                 .withDramBytes(NumberedFile.roomFor(12))

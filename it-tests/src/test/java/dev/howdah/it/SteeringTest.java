@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.google.gson.JsonParser;
-import dev.howdah.sandbox.ClusterOptions;
 import dev.howdah.sandbox.EmbeddedCluster;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -34,7 +33,7 @@ class SteeringTest {
   static void start(@TempDir Path folder) throws IOException {
     org.apache.log4j.Logger.getLogger("dev.howdah.audit")
         .addAppender(new WriterAppender(new SimpleLayout(), AUDIT));
-    cluster = EmbeddedCluster.start(folder, ClusterOptions.DEFAULT.withWorkers(2).withYarn(false));
+    cluster = EmbeddedCluster.start(folder, Clusters.STEADY.withWorkers(2).withYarn(false));
     admin = Caller.administrator(cluster);
     file = new NumberedFile("/file\n\u001b[2J\u009b", 1, 4).writeTo(cluster.fileSystem());
   }

@@ -19,7 +19,8 @@ final class TouchPace {
   /** Some losses show in no counter, so rounds go on without pressure too. */
   private static final double IDLE_BUSY_SHARE = 0.01;
 
-  private static final long IDLE_NANOS = Duration.ofSeconds(5).toNanos();
+  /** A host that reclaims ahead of need, as with DAMON, may take what is idle for 5 s. */
+  private static final long IDLE_NANOS = Duration.ofSeconds(2).toNanos();
 
   private long startNanos;
   private long spentAtStartNanos;

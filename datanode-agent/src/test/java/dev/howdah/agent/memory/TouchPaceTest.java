@@ -9,9 +9,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class TouchPaceTest {
   @ParameterizedTest
   @CsvSource({
-    "0, 1, 200", // Without pressure, every five seconds,
+    "0, 1, 500", // Without pressure, every two seconds,
     "0, 1000, 10", // or with a hundredth of a core.
-    "500, 1, 445", // Three times as the list turns over,
+    "2000, 1, 1334", // About three times as the list turns over,
     "500, 1000, 80", // or with eight hundredths.
   })
   void roundsFollowThePressureWithinABudget(long megabytesASecond, long roundMillis, int expected) {

@@ -157,6 +157,8 @@ class ContainersTest {
     }
     keys.get("core-site").remove("howdah.zookeeper.quorum");
     keys.get("hdfs-site").put("howdah.tier.dram.capacity", "16m");
+    // A host may page out resident copies while their DataNode restarts.
+    keys.get("hdfs-site").put("howdah.tier.dram.kind", "copied");
     keys.get("hdfs-site").put("howdah.tier.dram.dirs", TIER_FOLDER);
     return keys;
   }
