@@ -292,6 +292,7 @@ public final class EmbeddedCluster implements Closeable {
       String anyPort = WorkerSocketFactory.addressOf(WorkerNames.of(worker)) + ":0";
       own.set("dfs.datanode.address", anyPort);
       own.set("dfs.datanode.ipc.address", anyPort);
+      own.set("dfs.client.context", WorkerNames.of(worker)); // Which has WebHDFS's connections.
     }
     Relay relay = relays.get(worker);
     if (relay != null) {

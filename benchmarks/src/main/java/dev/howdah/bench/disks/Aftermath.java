@@ -1,7 +1,9 @@
 package dev.howdah.bench.disks;
 
+import dev.howdah.base.host.KernelCounters;
 import dev.howdah.sandbox.Waiting;
 import java.io.IOException;
+import java.nio.file.Path;
 
 /**
  * What a trial's resident tiers have cost, and what happens when a job then takes their memory.
@@ -9,7 +11,8 @@ import java.io.IOException;
  * @param coresFor16Gibibytes the keepers' processor time over the trial's, scaled from what the
  *     tiers held at its end
  * @param takingSeconds for the job to get its memory
- * @param lossKnownSeconds from then until the coordinator believes in no more than can be left
+ * @param lossKnownSeconds from then until the coordinator believes in no more than the whole page
+ *     cache holds
  */
 record Aftermath(double coresFor16Gibibytes, double takingSeconds, double lossKnownSeconds) {
   private static final int LEFT_MEBIBYTES = Rig.MEMORY_MIB / 4;
@@ -29,11 +32,17 @@ record Aftermath(double coresFor16Gibibytes, double takingSeconds, double lossKn
     if (howdah) {
       Waiting.until(
           "the coordinator knows of the loss",
-          () -> daemons.rest().status().usedBytes() >> 20 <= LEFT_MEBIBYTES);
+          () -> daemons.rest().status().usedBytes() <= pageCacheBytes());
     }
     long knownNanos = System.nanoTime();
     rig.squeeze(Rig.MEMORY_MIB);
     return new Aftermath(
         cores, (double) (takenNanos - startNanos) / 1e9, (double) (knownNanos - takenNanos) / 1e9);
+  }
+
+  /** More than is called available, since the kernel counts some of it as its reserve. */
+  private static long pageCacheBytes() throws IOException {
+    KernelCounters kibibytes = KernelCounters.in(Path.of("/proc/meminfo"));
+    return (kibibytes.get("Active(file):") + kibibytes.get("Inactive(file):")) << 10;
   }
 }

@@ -88,6 +88,10 @@ public final class EnginesBenchmark implements Benchmark {
     if (!shortCircuit) {
       options = options.withSiteKey("howdah.volumes.seek", "always");
     }
+    if (session.quick() && !shortCircuit) {
+      // A test counts on this form's copies, and a host may page out resident ones.
+      options = options.withSiteKey("howdah.tier.dram.kind", "copied");
+    }
     if (full) {
       // All inputs fit the model's page cache, so it need not see which pages are kept.
       options = DISKS.applyTo(options).withSiteKey("howdah.tier.dram.kind", "auto");
