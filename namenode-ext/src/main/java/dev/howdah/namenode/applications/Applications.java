@@ -13,7 +13,6 @@ import dev.howdah.policy.cache.Verdict;
 import dev.howdah.policy.learning.RecurringName;
 import dev.howdah.proto.Access;
 import dev.howdah.proto.Outcome;
-import dev.howdah.proto.Tier;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,7 +28,6 @@ import org.jspecify.annotations.Nullable;
 public final class Applications {
   private static final int MAX_RUNS = 20_000;
   private static final int MAX_TEXT_LENGTH = 256;
-  private static final int RUNS_STORED_AT_ONCE = 5;
   private static final String ID_PREFIX = ApplicationIds.PREFIX;
   private static final String ATTEMPT_PREFIX = "attempt_";
   private static final String USER_PREFIX = "user ";
@@ -40,15 +38,12 @@ public final class Applications {
   private final RecurringTable recurring = new RecurringTable();
   private final RecentOpeners openers = new RecentOpeners();
   private final ApplicationRun unknown = new ApplicationRun(null, null);
-  private final long leastTimedBytes;
+  private final AffinityLearner learner;
   private final Set<String> serviceUsers;
   private Policy policy = Policy.DEFAULT;
 
   /** Replaced whenever the mode changes or a term begins. */
   private Object spell = new Object();
-
-  private long revisions;
-  private long samples;
 
   /**
    * Makes a table that knows nobody.
@@ -59,7 +54,7 @@ public final class Applications {
    */
   public Applications(long leastTimedBytes, Set<String> serviceUsers) {
     this.serviceUsers = serviceUsers;
-    this.leastTimedBytes = leastTimedBytes;
+    learner = new AffinityLearner(leastTimedBytes);
   }
 
   public void setPolicy(Policy changed) {
@@ -89,28 +84,10 @@ public final class Applications {
     RecurringApplication all = run.recurring;
     if (message.hasOutcome() && run.outcome == null && all != null) {
       run.outcome = withoutUnknownFields(message.getOutcome());
-      if (!message.getOutcome().getFailed()) {
-        learnFrom(run, NotLearned.lessIdleTime(message.getOutcome(), all), all);
+      // A run that was seen only in part would seem to have spent all its time on those few bytes.
+      if (!run.outcome.getFailed() && spell.equals(run.spell) && run.hitBytes + run.missBytes > 0) {
+        learner.onRun(run, all, run.outcome, policy.mode());
       }
-    }
-  }
-
-  private void learnFrom(ApplicationRun run, Outcome outcome, RecurringApplication all) {
-    // A run that was seen only in part would seem to have spent all its time on those few bytes.
-    if (spell.equals(run.spell) && run.hitBytes + run.missBytes > 0) {
-      if (run.aheadBytes <= run.missBytes / 10) {
-        noteSample(all.learnFromRun(run.hitBytes, run.missBytes, outcome.getContainerMillis()));
-      }
-      boolean active = policy.mode() == Mode.ACTIVE;
-      Measured measured =
-          (active ? all.active : all.observe)
-              .with(outcome.getRuntimeMillis() / 1e3, run.hitBytes, run.missBytes);
-      if (active) {
-        all.active = measured;
-      } else {
-        all.observe = measured;
-      }
-      noteSample(measured.runs() <= RUNS_STORED_AT_ONCE);
     }
   }
 
@@ -213,14 +190,7 @@ public final class Applications {
 
   /** The affinity with which to offer the block: the reader's, but for a few probing misses. */
   public double affinityFor(ApplicationRun reader, Access access) {
-    if (reader.probesLeft > 0
-        && access.getTier() == Tier.TIER_NONE
-        && reader.source() == ApplicationRun.Source.DEFAULT
-        && isTimed(access)) {
-      reader.probesLeft--;
-      return policy.affinities().learn() ? 1 : reader.affinity();
-    }
-    return reader.affinity();
+    return learner.affinityFor(reader, access, policy);
   }
 
   public void onHit(ApplicationRun reader, long bytes, double savedSeconds) {
@@ -251,18 +221,15 @@ public final class Applications {
     }
   }
 
-  /** A miss that was read ahead is as quick as a hit, so it says nothing of what hits save. */
   public void learnFromRead(ApplicationRun reader, Access access, long nowMillis) {
     reader.aheadBytes += within(access.getAheadBytes(), access);
     reader.lateBytes += within(access.getLateBytes(), access);
     RecurringApplication all = reader.recurring;
-    if (all != null && isTimed(access)) {
-      boolean hit = access.getTier() != Tier.TIER_NONE;
-      long micros = access.getDurationMicros();
-      noteSample(all.learnFromRead(hit, access.getReadBytes(), micros, nowMillis));
+    if (all != null && learner.isTimed(access)) {
+      learner.onRead(all, access, nowMillis);
       RecurringApplication query = learningQueryOf(reader);
       if (query != null) {
-        noteSample(query.learnFromRead(hit, access.getReadBytes(), micros, nowMillis));
+        learner.onRead(query, access, nowMillis);
       }
     }
   }
@@ -273,12 +240,12 @@ public final class Applications {
 
   /** Grows whenever a learned value changes. */
   public long revisions() {
-    return revisions;
+    return learner.revisions();
   }
 
   /** Grows whenever a summary changes at all. */
   public long samples() {
-    return samples;
+    return learner.samples();
   }
 
   public List<Summary> summaries() {
@@ -363,17 +330,6 @@ public final class Applications {
       runs.remove(runs.keySet().iterator().next());
     }
     return run;
-  }
-
-  private void noteSample(boolean revised) {
-    samples++;
-    revisions += revised ? 1 : 0;
-  }
-
-  private boolean isTimed(Access access) {
-    return access.getReadBytes() >= leastTimedBytes
-        && access.getDurationMicros() > 0
-        && access.getAheadBytes() == 0;
   }
 
   private static long within(long bytes, Access access) {
