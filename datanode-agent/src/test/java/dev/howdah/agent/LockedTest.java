@@ -4,43 +4,34 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.howdah.agent.hadoop.PageOwnership;
-import dev.howdah.proto.Access;
-import dev.howdah.proto.Loss.Reason;
 import dev.howdah.proto.Mode;
 import dev.howdah.proto.Tier;
 import java.io.FileDescriptor;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Map;
 import org.apache.hadoop.io.nativeio.NativeIO.POSIX;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Locked DRAM with the mappings real and {@code mlock} emulated, which needs no libhadoop. {@link
  * ShortCircuitTest} has the real one.
  */
-class LockedTest extends OnCluster {
+class LockedTest extends OnReplicaPages {
   private static final Map<String, String> LOCKED = Map.of("howdah.tier.dram.kind", "locked");
-  private static final Path MAPS = Path.of("/proc/self/maps");
 
   @BeforeAll
   static void lock() throws Exception {
     assumeTrue(Files.exists(MAPS));
-    Cluster.shared().restartDataNode(LOCKED);
-    Cluster.shared().coordinator.lead(Mode.MODE_ACTIVE);
+    restart(LOCKED);
   }
 
-  @AfterAll
-  static void copy() throws Exception {
-    Cluster.shared().restartDataNode(Map.of());
-    Cluster.shared().coordinator.lead(Mode.MODE_ACTIVE);
+  @Override
+  int mappingsOfACopy() {
+    return 2;
   }
 
   @AfterEach
@@ -51,52 +42,20 @@ class LockedTest extends OnCluster {
   @Test
   void replicasOwnPagesAreHeldAndHeldAgainAfterARestartUntilTheCopyMoves() throws Exception {
     TestFile file = cluster.writeAndFill(2 * MIB);
-    assertThat(Files.size(cluster.copyFile(file.blockId()))).as("an index").isLessThan(200);
-    assertThat(mappingsOf(file)).as("data and checksums").isEqualTo(2);
+    assertThat(mappingsOf(file.blockId())).as("data and checksums").isEqualTo(2);
     assertThat(cluster.sourceOf(file)).isEqualTo(Tier.TIER_DRAM);
 
     cluster.stopDataNode();
-    Waiting.until("the unlocking", () -> mappingsOf(file) == 0);
+    awaitNoMappingOf(file.blockId());
     cluster.startDataNode(LOCKED);
     coordinator.lead(Mode.MODE_ACTIVE);
-    assertThat(mappingsOf(file)).isEqualTo(2);
+    assertThat(mappingsOf(file.blockId())).isEqualTo(2);
     assertThat(cluster.sourceOf(file)).isEqualTo(Tier.TIER_DRAM);
 
     coordinator.tier = Tier.TIER_SSD;
     coordinator.fill(file.blockIds());
     assertThat(cluster.sourceOf(file)).isEqualTo(Tier.TIER_SSD);
-    Waiting.until("the unlocking", () -> mappingsOf(file) == 0);
-  }
-
-  @Test
-  void onlyWantedChunksAreHeldAndATruncationEndsThem() throws Exception {
-    TestFile file = cluster.newFile().overwriteAsOneBlock(6 * MIB, null);
-    cluster.accessOf(file, 2 * MIB, 4096);
-    cluster.accessOf(file, 2 * MIB, 4096);
-    Access third = cluster.accessOf(file, 2 * MIB, 4096);
-    assertThat(coordinator.fillAsPlanned(third).getPartial()).isTrue();
-    assertThat(cluster.accessOf(file, 2 * MIB, MIB).getTier()).isEqualTo(Tier.TIER_DRAM);
-    assertThat(cluster.accessOf(file, 2 * MIB, MIB + 512).getTier()).isEqualTo(Tier.TIER_NONE);
-
-    file.truncate(MIB);
-    assertThat(coordinator.awaitRemoval(file.blockId())).isEqualTo(Reason.REASON_STALE);
-    Waiting.until("the unlocking", () -> mappingsOf(file) == 0);
-    file.verify();
-  }
-
-  @ParameterizedTest
-  @EnumSource
-  void changeOfTheFileUnlocksItsOldPages(ChangedReplicaTest.Edit edit) throws Exception {
-    TestFile file = cluster.writeAndFill(MIB + 100);
-    long blockId = file.blockId();
-    assertThat(mappingsOf(blockId)).isEqualTo(2);
-    edit.applyTo(file);
-
-    assertThat(coordinator.awaitRemoval(blockId)).isEqualTo(Reason.REASON_STALE);
-    Waiting.until("the unlocking", () -> mappingsOf(blockId) == 0);
-    assertThat(cluster.sourceOf(file)).isEqualTo(Tier.TIER_NONE);
-    coordinator.fill(file.blockIds());
-    assertThat(cluster.sourceOf(file)).isEqualTo(Tier.TIER_DRAM);
+    awaitNoMappingOf(file.blockId());
   }
 
   @Test
@@ -112,7 +71,7 @@ class LockedTest extends OnCluster {
         });
     TestFile file = cluster.write(MIB);
     assertThat(coordinator.tryFill(file.blockId()).hasFillFailed()).isTrue();
-    assertThat(mappingsOf(file)).isZero();
+    assertThat(mappingsOf(file.blockId())).isZero();
   }
 
   /** The emulated kernel drops no page, as a real one keeps those that a job has mapped. */
@@ -138,7 +97,7 @@ class LockedTest extends OnCluster {
       }
       coordinator.fill(file.blockIds());
 
-      assertThat(mappingsOf(file)).isZero();
+      assertThat(mappingsOf(file.blockId())).isZero();
       assertThat(Files.size(cluster.copyFile(file.blockId()))).isGreaterThan(MIB);
       assertThat(coordinator.status().getWarning()).contains("new copies are files");
     } finally {
@@ -162,16 +121,5 @@ class LockedTest extends OnCluster {
     assertThat(coordinator.copies).isEmpty();
     mend();
     cluster.restartDataNode(LOCKED);
-  }
-
-  private static long mappingsOf(TestFile file) throws IOException {
-    return mappingsOf(file.blockId());
-  }
-
-  private static long mappingsOf(long blockId) throws IOException {
-    String name = ".*/finalized/.*/blk_" + blockId + "(_.*| .*)?";
-    return Files.readAllLines(MAPS).stream()
-        .filter(line -> line.contains("/target/cluster/") && line.matches(name))
-        .count();
   }
 }

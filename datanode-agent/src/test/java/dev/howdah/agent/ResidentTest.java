@@ -4,23 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.howdah.agent.hadoop.PageCache;
-import dev.howdah.proto.Access;
 import dev.howdah.proto.Loss.Reason;
-import dev.howdah.proto.Mode;
 import dev.howdah.proto.Tier;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** The default kind of DRAM, on the real page cache. */
-class ResidentTest extends OnCluster {
+class ResidentTest extends OnReplicaPages {
   private static final Map<String, String> DEFAULT_KIND = Map.of("howdah.tier.dram.kind", "");
 
   @BeforeAll
@@ -31,9 +26,9 @@ class ResidentTest extends OnCluster {
     restart(DEFAULT_KIND);
   }
 
-  @AfterAll
-  static void copy() throws Exception {
-    restart(Map.of());
+  @Override
+  int mappingsOfACopy() {
+    return 0;
   }
 
   @Test
@@ -43,7 +38,6 @@ class ResidentTest extends OnCluster {
     dropPages(file);
     coordinator.fill(file.blockIds());
     assertThat(isInMemory(file, 0, 2 * MIB)).isTrue();
-    assertThat(Files.size(cluster.copyFile(file.blockId()))).as("an index").isLessThan(200);
     assertThat(cluster.sourceOf(file)).isEqualTo(Tier.TIER_DRAM);
 
     dropPages(file);
@@ -66,18 +60,6 @@ class ResidentTest extends OnCluster {
   }
 
   @Test
-  void onlyWantedChunksCountAsHits() throws Exception {
-    TestFile file = cluster.newFile().overwriteAsOneBlock(6 * MIB, null);
-    cluster.accessOf(file, 2 * MIB, 4096);
-    cluster.accessOf(file, 2 * MIB, 4096);
-    Access third = cluster.accessOf(file, 2 * MIB, 4096);
-
-    assertThat(coordinator.fillAsPlanned(third).getPartial()).isTrue();
-    assertThat(cluster.accessOf(file, 2 * MIB, MIB).getTier()).isEqualTo(Tier.TIER_DRAM);
-    assertThat(cluster.accessOf(file, 2 * MIB, MIB + 512).getTier()).isEqualTo(Tier.TIER_NONE);
-  }
-
-  @Test
   void copiesOfItsOwnAndOfAnotherKindOutliveARestart() throws Exception {
     restart(Map.of());
     TestFile copied = cluster.writeAndFill(MIB);
@@ -88,22 +70,6 @@ class ResidentTest extends OnCluster {
     assertThat(Files.size(cluster.copyFile(copied.blockId()))).isGreaterThan(MIB);
     assertThat(cluster.sourceOf(copied)).isEqualTo(Tier.TIER_DRAM);
     assertThat(cluster.sourceOf(resident)).isEqualTo(Tier.TIER_DRAM);
-  }
-
-  @ParameterizedTest
-  @EnumSource
-  void changeOfTheFileEndsTheCopy(ChangedReplicaTest.Edit edit) throws Exception {
-    TestFile file = cluster.writeAndFill(MIB + 100);
-    long blockId = file.blockId();
-
-    edit.applyTo(file);
-    assertThat(coordinator.awaitRemoval(blockId)).isEqualTo(Reason.REASON_STALE);
-    assertThat(cluster.sourceOf(file)).isEqualTo(Tier.TIER_NONE);
-  }
-
-  private static void restart(Map<String, String> keys) throws Exception {
-    Cluster.shared().restartDataNode(keys);
-    Cluster.shared().coordinator.lead(Mode.MODE_ACTIVE);
   }
 
   private Path replicaOf(TestFile file) throws IOException {

@@ -48,6 +48,15 @@ public final class PageCache {
     }
   }
 
+  /**
+   * Brings a range into memory to stay. It is used twice, since Linux keeps a page that was used
+   * once only on its inactive list, which on a node that scans turns over within seconds.
+   */
+  public static void load(FileChannel file, long from, long to) throws IOException {
+    touch(file, from, to);
+    touch(file, from, to);
+  }
+
   /** Uses a range, and so loads what is missing, by sending it nowhere. No byte is copied. */
   public static void touch(FileChannel file, long from, long to) throws IOException {
     try (FileChannel nowhere = FileChannel.open(NOWHERE, StandardOpenOption.WRITE)) {

@@ -49,14 +49,9 @@ public final class KernelPages implements ReplicaPages {
     }
   }
 
-  /**
-   * Twice, since Linux keeps a page that was used once only on its inactive list. On a node that
-   * scans, that list is a small part of the memory, and turns over before a task has started.
-   */
   @Override
   public void load(long offset, long bytes) throws IOException {
-    PageCache.touch(data.getChannel(), offset, offset + bytes);
-    PageCache.touch(data.getChannel(), offset, offset + bytes);
+    PageCache.load(data.getChannel(), offset, offset + bytes);
   }
 
   @Override

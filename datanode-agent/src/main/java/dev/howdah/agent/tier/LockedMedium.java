@@ -2,7 +2,6 @@ package dev.howdah.agent.tier;
 
 import dev.howdah.agent.format.Chunks;
 import dev.howdah.agent.format.CopyHeader;
-import dev.howdah.agent.format.Rank;
 import dev.howdah.agent.format.ReplicaVersion;
 import dev.howdah.agent.hadoop.PageOwnership;
 import dev.howdah.agent.hadoop.Pages;
@@ -13,19 +12,17 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
-import java.util.function.UnaryOperator;
 
 /**
- * Copies that are the replicas' own pages, held in memory with {@code mlock}. The checksums are
- * held too, so that a hit never needs the disk. While it cannot lock, it makes copies in files.
+ * Copies that are the replicas' own pages, held in memory with {@code mlock}. While it cannot lock,
+ * it makes copies in files.
  */
-final class LockedMedium implements Medium {
+final class LockedMedium extends ReplicaPagesMedium {
   /** Under half of Linux's default vm.max_map_count. A JVM that runs out of mappings dies. */
   private static final Semaphore MAPPINGS = new Semaphore(30_000);
 
@@ -34,19 +31,11 @@ final class LockedMedium implements Medium {
 
   private static final int MAX_MAPPED_BYTES = 1 << 30;
 
-  /** So many blocks in a row mean that the volumes' file system cannot show who read a page. */
-  private static final int MAX_FAILED_TAKEOVERS = 16;
-
-  private static final long GIVE_UP_NANOS = Duration.ofMinutes(10).toNanos();
-
   private final LocalReplicas replicas;
   private final boolean takesPagesOver;
-  private final Clock clock;
 
   /** The blocks that have failed since the last success, with no local reader to explain it. */
   private final Set<Long> failedBlocks = ConcurrentHashMap.newKeySet();
-
-  private volatile long givenUpUntilNanos;
 
   /**
    * Makes the medium.
@@ -54,30 +43,24 @@ final class LockedMedium implements Medium {
    * @param takesPagesOver jobs read the replicas' files themselves, and so may be charged for pages
    */
   LockedMedium(LocalReplicas replicas, boolean takesPagesOver, Clock clock) {
-    this.clock = clock;
-    givenUpUntilNanos = clock.nanoTime();
+    super(clock);
     this.replicas = replicas;
     this.takesPagesOver = takesPagesOver;
   }
 
   @Override
   public CopyData allocate(ReplicaVersion replica, long bytes) {
-    return keepsDataInFiles() ? FileMedium.IN_FILE : new LockedPages();
+    return keepsDataInFiles() ? FileMedium.IN_FILE : newPages();
   }
 
   @Override
-  public CopyData recover(CopyHeader header) {
-    return header.isIndexOnly() ? new LockedPages() : FileMedium.IN_FILE;
+  HeldPages newPages() {
+    return new LockedPages();
   }
 
   @Override
   public boolean keepsDataInFiles() {
     return MAPPINGS.availablePermits() <= SPARE_MAPPINGS || hasGivenUp();
-  }
-
-  @Override
-  public boolean isReadFromReplica() {
-    return !keepsDataInFiles();
   }
 
   @Override
@@ -87,46 +70,22 @@ final class LockedMedium implements Medium {
         : "";
   }
 
-  private boolean hasGivenUp() {
-    return clock.nanoTime() - givenUpUntilNanos < 0;
-  }
-
   private void noteFailedTakeover(ReplicaVersion replica) {
     if (!replicas.hasLocalReaders(replica)
         && failedBlocks.add(replica.blockId())
-        && failedBlocks.size() >= MAX_FAILED_TAKEOVERS) {
+        && failedBlocks.size() >= FAILURES_TO_GIVE_UP) {
       failedBlocks.clear();
-      givenUpUntilNanos = clock.nanoTime() + GIVE_UP_NANOS;
+      giveUpForAWhile();
     }
   }
 
-  /** The pages of one replica's files. */
-  private final class LockedPages implements CopyData {
+  private final class LockedPages extends HeldPages {
     private final List<Runnable> unlocks = new ArrayList<>();
     private boolean released;
 
     @Override
-    public Writer write(Allocation allocation, CopyHeader header, Chunks added) throws IOException {
-      return new CopyFileWriter(allocation, header, added, UnaryOperator.identity()) {
-        @Override
-        public void write(byte[] checksums, long offset, byte[] data, int count) {}
-
-        @Override
-        public void finish(Rank rank, Runnable progress) throws IOException {
-          lock(header, added, progress);
-          super.finish(rank, progress);
-        }
-      };
-    }
-
-    @Override
-    public boolean isReadFromReplica() {
-      return true;
-    }
-
-    @Override
     public void restore(CopyHeader header) throws IOException {
-      lock(header, header.chunks(), () -> {});
+      hold(header, header.chunks(), () -> {});
     }
 
     /** Unlocks everything, and whatever is being locked at this moment. */
@@ -142,15 +101,12 @@ final class LockedMedium implements Medium {
       MAPPINGS.release(held.size());
     }
 
-    private void lock(CopyHeader header, Chunks added, Runnable progress) throws IOException {
+    @Override
+    void hold(CopyHeader header, Chunks added, Runnable progress) throws IOException {
       LocalReplicas.Files files = replicas.filesOf(header.replica());
       lockChunks(header.replica(), files.data(), added, progress);
       if (added.bytes() == header.chunks().bytes()) { // A copy that grows has its checksums.
-        lockChunks(
-            header.replica(),
-            files.meta(),
-            Chunks.all(CopyHeader.META_HEADER_BYTES + header.layout().checksumBytes()),
-            progress);
+        lockChunks(header.replica(), files.meta(), checksumsOf(header), progress);
       }
       failedBlocks.clear();
     }

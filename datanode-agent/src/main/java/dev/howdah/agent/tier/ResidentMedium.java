@@ -2,7 +2,6 @@ package dev.howdah.agent.tier;
 
 import dev.howdah.agent.format.Chunks;
 import dev.howdah.agent.format.CopyHeader;
-import dev.howdah.agent.format.Rank;
 import dev.howdah.agent.format.ReplicaVersion;
 import dev.howdah.agent.hadoop.PageCache;
 import dev.howdah.agent.replica.LocalReplicas;
@@ -12,16 +11,14 @@ import dev.howdah.base.runtime.Clock;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.UnaryOperator;
 
 /**
- * Copies that are the replicas' own pages, data and checksums, which stay in the page cache only
- * because they are touched. Nothing is locked or mapped, so the kernel can take them at any time.
+ * Copies that are the replicas' own pages, which stay in the page cache only because they are
+ * touched. Nothing is locked or mapped, so the kernel can take them at any time.
  */
-final class ResidentMedium implements Medium {
+final class ResidentMedium extends ReplicaPagesMedium {
   /** A range that is not whole is halved down to this, which then counts as missing. */
   private static final int MIN_SLICE_BYTES = 256 << 10;
 
@@ -32,41 +29,27 @@ final class ResidentMedium implements Medium {
 
   private static final int LOAD_BYTES = 4 << 20;
 
-  /** So many fills in a row mean that the volumes' file system does not use the page cache. */
-  private static final int MAX_FAILED_FILLS = 16;
-
-  private static final long GIVE_UP_NANOS = Duration.ofMinutes(10).toNanos();
-
   private final LocalReplicas replicas;
-  private final Clock clock;
   private final AtomicInteger failedFills = new AtomicInteger();
-  private volatile long givenUpUntilNanos;
 
   ResidentMedium(LocalReplicas replicas, Clock clock) {
+    super(clock);
     this.replicas = replicas;
-    this.clock = clock;
-    givenUpUntilNanos = clock.nanoTime();
   }
 
   @Override
   public CopyData allocate(ReplicaVersion replica, long bytes) {
-    return new ResidentPages();
+    return newPages();
   }
 
-  /** A copy in a file, which another kind has left, serves until it is evicted. */
   @Override
-  public CopyData recover(CopyHeader header) {
-    return header.isIndexOnly() ? new ResidentPages() : FileMedium.IN_FILE;
+  HeldPages newPages() {
+    return new ResidentPages();
   }
 
   @Override
   public boolean keepsDataInFiles() {
     return false;
-  }
-
-  @Override
-  public boolean isReadFromReplica() {
-    return true;
   }
 
   @Override
@@ -76,24 +59,18 @@ final class ResidentMedium implements Medium {
 
   @Override
   public String problem() {
-    return clock.nanoTime() - givenUpUntilNanos < 0
+    return hasGivenUp()
         ? "replicas do not stay in the page cache, as on ZFS or when memory is very short; free some memory, or set %s to copied and give it a capacity"
             .formatted(SiteKeys.DRAM_KIND.key())
         : "";
   }
 
-  private static Chunks checksumsOf(CopyHeader header) {
-    return Chunks.all(CopyHeader.META_HEADER_BYTES + header.layout().checksumBytes());
-  }
-
-  /** Twice, since a page that was used once is the first that Linux drops. */
   private static void load(Path path, Chunks chunks, Runnable progress) throws IOException {
     try (FileChannel file = FileChannel.open(path)) {
       for (long at = 0, end; at < chunks.endBytes(); at = end) {
         end = Math.min(chunks.runEnd(at), at + LOAD_BYTES);
         if (chunks.has(at)) {
-          PageCache.touch(file, at, end);
-          PageCache.touch(file, at, end);
+          PageCache.load(file, at, end);
           progress.run();
         }
       }
@@ -131,26 +108,7 @@ final class ResidentMedium implements Medium {
     return missingBytes + touchPresent(file, middle, to, limitBytes - missingBytes);
   }
 
-  private final class ResidentPages implements CopyData {
-    @Override
-    public Writer write(Allocation allocation, CopyHeader header, Chunks added) throws IOException {
-      return new CopyFileWriter(allocation, header, added, UnaryOperator.identity()) {
-        @Override
-        public void write(byte[] checksums, long offset, byte[] data, int count) {}
-
-        @Override
-        public void finish(Rank rank, Runnable progress) throws IOException {
-          bringIn(header, progress);
-          super.finish(rank, progress);
-        }
-      };
-    }
-
-    @Override
-    public boolean isReadFromReplica() {
-      return true;
-    }
-
+  private final class ResidentPages extends HeldPages {
     @Override
     public boolean refresh(CopyHeader header) throws IOException {
       LocalReplicas.Files files = replicas.filesOf(header.replica());
@@ -177,13 +135,14 @@ final class ResidentMedium implements Medium {
     }
 
     /** The fill has read the pages already, unless it moves a copy up from another tier. */
-    private void bringIn(CopyHeader header, Runnable progress) throws IOException {
+    @Override
+    void hold(CopyHeader header, Chunks added, Runnable progress) throws IOException {
       LocalReplicas.Files files = replicas.filesOf(header.replica());
       load(files.data(), header.chunks(), progress);
       load(files.meta(), checksumsOf(header), progress);
       if (!refresh(header)) {
-        if (failedFills.incrementAndGet() >= MAX_FAILED_FILLS) {
-          givenUpUntilNanos = clock.nanoTime() + GIVE_UP_NANOS;
+        if (failedFills.incrementAndGet() >= FAILURES_TO_GIVE_UP) {
+          giveUpForAWhile();
         }
         throw new StalledException("the pages of " + files.data() + " do not stay in memory");
       }
