@@ -196,7 +196,7 @@ final class Agent implements DatasetListener {
     volumeMonitor =
         new VolumeMonitor(SiteKeys.VOLUMES_SEEK.in(keys), replicas, volumes, LinuxHost.local());
     ReadAhead readAhead = new ReadAhead(replicas, volumes, metrics);
-    keeper = new ResidentKeeper(pools, linux, meters, clock, faults);
+    keeper = new ResidentKeeper(pools, tiers.dram(), linux, meters, clock, faults);
     network = new NetworkMonitor(SiteKeys.NETWORK_RATE.in(keys), linux, clock);
     copies = new CopyStreams(replicas, clock, faults);
     reads =
@@ -268,7 +268,7 @@ final class Agent implements DatasetListener {
     workers.every(TICK, linkThread, "report", client::tick);
     workers.every(SWEEP, lookupThread, "dial", this::dial);
     workers.every(VolumeMonitor.PERIOD, volumesThread, "volumes", volumeMonitor::look);
-    workers.once(volumesThread, "network", () -> network.find(host));
+    workers.once(lookupThread, "network", () -> network.find(host));
     workers.every(SWEEP, lookupThread, "network", () -> network.find(host));
     workers.every(NetworkMonitor.PERIOD, volumesThread, "network", network::look);
     lending.ifPresent(own -> workers.every(TICK, lendThread, "lending", own.lender::tick));

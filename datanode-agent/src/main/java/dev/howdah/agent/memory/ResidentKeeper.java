@@ -7,6 +7,7 @@ import dev.howdah.agent.cache.BlockPoolCaches;
 import dev.howdah.agent.cache.CachedReplica;
 import dev.howdah.agent.hadoop.Pages;
 import dev.howdah.agent.replica.VolumeExecutor;
+import dev.howdah.agent.tier.CacheTier;
 import dev.howdah.agent.tier.CopyData;
 import dev.howdah.agent.tier.device.ResourceExhaustion;
 import dev.howdah.base.host.KernelCounters;
@@ -37,31 +38,55 @@ public final class ResidentKeeper {
 
   private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
   private final BlockPoolCaches pools;
+  private final CacheTier tier;
   private final LinuxHost linux;
   private final Clock clock;
   private final TouchPace pace;
   private final VolumeExecutor visitors;
-  private final TouchPace lookPace;
   private final LongAdder touchingNanos = new LongAdder();
   private final LongAdder lookingNanos = new LongAdder();
+  private final LongAdder pacingNanos = new LongAdder();
 
   public ResidentKeeper(
-      BlockPoolCaches pools, LinuxHost linux, MeterRegistry meters, Clock clock, Faults faults) {
+      BlockPoolCaches pools,
+      CacheTier tier,
+      LinuxHost linux,
+      MeterRegistry meters,
+      Clock clock,
+      Faults faults) {
     this.pools = pools;
+    this.tier = tier;
     this.linux = linux;
     this.clock = clock;
     pace = new TouchPace(clock.nanoTime());
-    lookPace = new TouchPace(clock.nanoTime());
     visitors = new VolumeExecutor("resident", faults);
-    FunctionCounter.builder(
-            "howdah.agent.resident.cpu.millis",
-            this,
-            keeper ->
-                (keeper.touchingNanos.doubleValue() + keeper.lookingNanos.doubleValue()) / 1e6)
+    FunctionCounter.builder("howdah.agent.resident.cpu.millis", this, ResidentKeeper::spentMillis)
         .register(meters);
   }
 
   public void look() throws IOException {
+    if (tier.usedBytes() == 0) {
+      return;
+    }
+    long beforeNanos = threads.getCurrentThreadCpuTime();
+    if (pace.canAffordRound(touchingNanos.sum(), clock.nanoTime()) && takesRound()) {
+      pools.all().forEach(pool -> beginRound(pool, /* touches= */ true));
+    } else if (pace.beginLook(lookingNanos.sum(), clock.nanoTime())) {
+      pools.all().forEach(pool -> beginRound(pool, /* touches= */ false));
+    }
+    pacingNanos.add(threads.getCurrentThreadCpuTime() - beforeNanos);
+  }
+
+  public void close() {
+    visitors.stop();
+  }
+
+  private double spentMillis() {
+    return (double) (touchingNanos.sum() + lookingNanos.sum() + pacingNanos.sum()) / 1e6;
+  }
+
+  /** Whether a round is due, which then counts as begun. */
+  private boolean takesRound() throws IOException {
     long reclaimedBytes = 0;
     long inactiveBytes = 0;
     if (Files.exists(linux.proc("vmstat"))) {
@@ -73,15 +98,7 @@ public final class ResidentKeeper {
       inactiveBytes =
           Math.min(Pages.pageBytes() * pages.sum("nr_inactive_file"), linux.availableBytes() / 4);
     }
-    if (pace.begin(reclaimedBytes, inactiveBytes, touchingNanos.sum(), clock.nanoTime())) {
-      pools.all().forEach(pool -> beginRound(pool, /* touches= */ true));
-    } else if (lookPace.begin(0, 0, lookingNanos.sum(), clock.nanoTime())) {
-      pools.all().forEach(pool -> beginRound(pool, /* touches= */ false));
-    }
-  }
-
-  public void close() {
-    visitors.stop();
+    return pace.beginRound(reclaimedBytes, inactiveBytes, touchingNanos.sum(), clock.nanoTime());
   }
 
   private void beginRound(BlockPoolCache pool, boolean touches) {
