@@ -83,7 +83,7 @@ class FailingDeviceTest extends OnCluster {
     DeviceFaults.inject(
         folder -> {
           // The SSD hangs in the middle of a read.
-          if (!folder.toString().contains("ssd-") || ssdSteps.incrementAndGet() > 8) {
+          if (!folder.toString().contains("ssd-") || ssdSteps.incrementAndGet() > 5) {
             Waiting.until("the test", () -> !hung.get());
           }
         });
@@ -105,6 +105,21 @@ class FailingDeviceTest extends OnCluster {
       hung.set(false);
     }
     assertAllReturn();
+  }
+
+  @Test
+  void longReadOfAnSsdCopyInThePageCacheSeldomNeedsTheDevice() throws Exception {
+    coordinator.tier = Tier.TIER_SSD;
+    TestFile file = cluster.writeAndFill(2 * MIB);
+    AtomicInteger steps = new AtomicInteger();
+    DeviceFaults.inject(folder -> steps.incrementAndGet());
+    Waiting.until(
+        "a read that no probe or pause disturbs",
+        () -> {
+          steps.set(0);
+          // The open, the checksums, and the loads until the read counts as long.
+          return cluster.sourceOf(file) == Tier.TIER_SSD && steps.get() <= 10;
+        });
   }
 
   /** These tiers are read on the reader's own thread, which cannot walk away. */

@@ -39,7 +39,12 @@ public abstract class SenderStream extends FileInputStream {
   protected abstract long send(long from, long count, WritableByteChannel target)
       throws IOException;
 
-  /** Called once, after the descriptor is closed. */
+  /** Called once. A stream that has only borrowed its descriptor gives it back here instead. */
+  protected void releaseDescriptor() throws IOException {
+    super.close();
+  }
+
+  /** Called once, after the descriptor is released. */
   protected abstract void onClosed() throws IOException;
 
   @Override
@@ -73,7 +78,7 @@ public abstract class SenderStream extends FileInputStream {
   public final void close() throws IOException {
     if (closed.compareAndSet(false, true)) {
       try {
-        super.close();
+        releaseDescriptor();
       } finally {
         onClosed();
       }

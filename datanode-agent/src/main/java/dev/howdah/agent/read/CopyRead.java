@@ -117,8 +117,30 @@ final class CopyRead {
    *
    * @param ended completed when the operation no longer uses its buffer
    */
-  @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for a device that hangs.
   <T> @Nullable T call(Device.Io<T> io, CompletableFuture<Boolean> ended)
+      throws ClosedChannelException {
+    return attempt(() -> copy.allocation().device().call(io, ended), ended);
+  }
+
+  /**
+   * The same for bytes that are in the page cache. They are read on this thread, and say nothing of
+   * the device's health.
+   */
+  <T> @Nullable T callCached(Device.Io<T> io, CompletableFuture<Boolean> ended)
+      throws ClosedChannelException {
+    try {
+      return attempt(io, ended);
+    } finally {
+      ended.complete(true);
+    }
+  }
+
+  long nowNanos() {
+    return shared.clock.nanoTime();
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for a device that hangs.
+  private <T> @Nullable T attempt(Device.Io<T> io, CompletableFuture<Boolean> ended)
       throws ClosedChannelException {
     if (slowNanos >= MAX_SLOW_NANOS || !copy.allocation().serves()) {
       leave();
@@ -129,7 +151,7 @@ final class CopyRead {
     }
     ended.thenRun(this::release);
     try {
-      return watched(() -> copy.allocation().device().call(io, ended));
+      return watched(io);
     } catch (ClosedChannelException interrupted) {
       leave();
       throw interrupted; // The DataNode is ending this read; the copy is not at fault.

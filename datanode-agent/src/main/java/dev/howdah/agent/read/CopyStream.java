@@ -14,6 +14,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.WritableByteChannel;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
@@ -33,6 +34,14 @@ final class CopyStream extends InputStream {
 
   private static final long READAHEAD_BYTES = 4 << 20;
 
+  private static final int SEGMENT_BYTES = 4096;
+
+  /** A load fetches the seals of so many bytes at once. */
+  private static final long SEALS_AHEAD_BYTES = 1 << 20;
+
+  /** For so long, pages that were in the page cache are taken to be there still. */
+  private static final long CACHED_NANOS = Duration.ofMillis(250).toNanos();
+
   private final CopyRead read;
   private final Region region;
   private final Chunks held;
@@ -49,6 +58,11 @@ final class CopyStream extends InputStream {
   private long offset;
   private long replicaOffset;
   private long nextReadahead;
+
+  /** Loads that start before this need no device, until the time below. */
+  private long cachedEnd;
+
+  private long cachedUntilNanos;
   private long bytesFromCopy;
   private long bytesFromDisk;
 
@@ -182,8 +196,11 @@ final class CopyStream extends InputStream {
     if (reader != null && reader.hasLoaded(from, neededBytes)) {
       return reader.read(from, neededBytes, mostBytes);
     }
+    Device.Io<ByteBuffer> load = () -> load(from, neededBytes, mostBytes);
     lastLoad = new CompletableFuture<>();
-    return read.call(() -> load(from, neededBytes, mostBytes), lastLoad);
+    return from < cachedEnd && read.nowNanos() - cachedUntilNanos < 0
+        ? read.callCached(load, lastLoad)
+        : read.call(load, lastLoad);
   }
 
   private ByteBuffer load(long from, long neededBytes, long mostBytes) throws IOException {
@@ -194,17 +211,45 @@ final class CopyStream extends InputStream {
     if (from >= nextReadahead) {
       nextReadahead = from + READAHEAD_BYTES / 2;
       PageCache.readAhead(read.file(), region.offset() + from, READAHEAD_BYTES);
-      reader = widened(reader);
+      if (!read.copy.allocation().device().isMemory()) {
+        long end = Math.min(nextReadahead, held.runEnd(from));
+        if (isInPageCache(from, end + Objects.requireNonNull(buffer).capacity())) {
+          cachedEnd = end;
+          cachedUntilNanos = read.nowNanos() + CACHED_NANOS;
+        } else {
+          reader = widened(reader);
+        }
+      }
     }
     return reader.read(from, neededBytes, mostBytes);
+  }
+
+  /** Whether loads of these bytes, within the run of chunks that they start in, need no device. */
+  private boolean isInPageCache(long from, long to) {
+    FileChannel file = read.file().getChannel();
+    long runEnd = held.runEnd(from);
+    long end = Math.min(to, runEnd);
+    try {
+      return PageCache.holds(file, region.offset() + from, region.offset() + end)
+          && PageCache.holds(
+              file,
+              sealOf(from),
+              sealOf(Math.min(runEnd, end + SEALS_AHEAD_BYTES) - 1) + Integer.BYTES);
+    } catch (IOException | UnsupportedOperationException e) {
+      return false; // If the file is at fault, the load will say how.
+    }
+  }
+
+  /** Where in the file the seal of a byte is. */
+  private long sealOf(long position) {
+    return region.tableOffset() + position / SEGMENT_BYTES * Integer.BYTES;
   }
 
   /** Where each load costs a change of threads, a long read makes few and large ones. */
   private RegionReader widened(RegionReader present) {
     ByteBuffer old = Objects.requireNonNull(buffer);
     ByteBuffer large =
-        read.copy.allocation().device().isMemory()
-                || BufferPool.isLarge(old)
+        BufferPool.isLarge(old)
                 || size() <= 2L * RegionReader.LARGE_BUFFER_BYTES // As a block's checksums are.
             ? null
             : buffers.borrowLarge();
@@ -241,5 +286,8 @@ final class CopyStream extends InputStream {
     if (buffer != null) {
       buffers.giveBack(buffer);
     }
+    // The sender's descriptor may keep this stream reachable for some reads more.
+    buffer = null;
+    reader = null;
   }
 }

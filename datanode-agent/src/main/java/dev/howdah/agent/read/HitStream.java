@@ -1,7 +1,6 @@
 package dev.howdah.agent.read;
 
 import dev.howdah.agent.hadoop.SenderStream;
-import java.io.File;
 import java.io.IOException;
 import java.nio.channels.WritableByteChannel;
 
@@ -13,14 +12,14 @@ import java.nio.channels.WritableByteChannel;
  * one that holds nothing.
  */
 final class HitStream extends SenderStream {
-  static final File NOTHING = new File("/dev/null");
-
+  private final NullDescriptor advised;
   private final CopyStream data;
   private final Runnable onEnd;
 
-  /** If this returns, it has taken over the stream. */
-  HitStream(CopyStream data, Runnable onEnd) throws IOException {
-    super(NOTHING);
+  /** If this returns, it has taken over the descriptor and the stream. */
+  HitStream(NullDescriptor advised, CopyStream data, Runnable onEnd) throws IOException {
+    super(advised.descriptor());
+    this.advised = advised;
     this.data = data;
     this.onEnd = onEnd;
   }
@@ -48,6 +47,11 @@ final class HitStream extends SenderStream {
   @Override
   protected long send(long from, long count, WritableByteChannel target) throws IOException {
     return data.send(from, count, target);
+  }
+
+  @Override
+  protected void releaseDescriptor() {
+    advised.giveBack();
   }
 
   @Override

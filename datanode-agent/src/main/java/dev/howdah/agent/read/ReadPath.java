@@ -165,7 +165,9 @@ public final class ReadPath {
     CopyStream data = from.data(offset);
     try {
       return new HitStream(
-          data, () -> end(read, pool, from.copy, data.bytesFromCopy(), data.bytesFromDisk()));
+          NullDescriptor.borrow(),
+          data,
+          () -> end(read, pool, from.copy, data.bytesFromCopy(), data.bytesFromDisk()));
     } catch (Throwable e) {
       data.close();
       throw e;
@@ -184,7 +186,7 @@ public final class ReadPath {
     return new ReplicaStream(
         file,
         // One reader who drops the pages behind it must not take a copy from all the others.
-        inMemory ? new FileInputStream(HitStream.NOTHING) : file,
+        inMemory ? NullDescriptor.borrow() : null,
         offset,
         inMemory
             ? new VolumeLoad.Volume() // It keeps no disk busy.

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** The stock stream of a replica, with its bytes counted. It keeps the kernel's zero-copy send. */
 final class ReplicaStream extends SenderStream {
   private final FileInputStream disk;
+  private final @Nullable NullDescriptor advised;
   private final VolumeLoad.Volume volume;
   private final Clock clock;
   private final LongConsumer onEnd;
@@ -23,19 +24,20 @@ final class ReplicaStream extends SenderStream {
   /**
    * Makes the stream.
    *
-   * @param advised what the sender's advice to the kernel goes to. It is closed with this stream.
+   * @param advised takes the sender's advice to the kernel; null if the replica is to have it
    * @param pace null unless the volume seeks
    */
   ReplicaStream(
       FileInputStream disk,
-      FileInputStream advised,
+      @Nullable NullDescriptor advised,
       long offset,
       VolumeLoad.Volume volume,
       @Nullable PacedRead pace,
       Clock clock,
       LongConsumer onEnd)
       throws IOException {
-    super(advised.getFD());
+    super(advised == null ? disk.getFD() : advised.descriptor());
+    this.advised = advised;
     this.disk = disk;
     this.volume = volume;
     this.clock = clock;
@@ -85,6 +87,15 @@ final class ReplicaStream extends SenderStream {
       return sent;
     } finally {
       volume.leave(clock.nanoTime());
+    }
+  }
+
+  @Override
+  protected void releaseDescriptor() throws IOException {
+    if (advised == null) {
+      super.releaseDescriptor();
+    } else {
+      advised.giveBack();
     }
   }
 
