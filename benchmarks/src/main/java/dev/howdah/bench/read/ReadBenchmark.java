@@ -8,7 +8,6 @@ import dev.howdah.bench.Samples;
 import dev.howdah.bench.Session;
 import dev.howdah.bench.Table;
 import dev.howdah.bench.Target;
-import dev.howdah.bench.Turns;
 import dev.howdah.bench.read.Slices.Slice;
 import dev.howdah.sandbox.ClusterOptions;
 import dev.howdah.sandbox.EmbeddedCluster;
@@ -30,6 +29,8 @@ import org.apache.hadoop.fs.Path;
 public final class ReadBenchmark implements Benchmark {
   private enum Contender {
     STOCK,
+    /** A second stock cluster, which shows how far the method itself strays from 1. */
+    CONTROL,
     HIT,
     RESIDENT,
     LOCKED,
@@ -75,11 +76,13 @@ public final class ReadBenchmark implements Benchmark {
     caching.put(Contender.SSD, ssd);
     caching.put(Contender.SASL_HIT, withSasl(copied));
     caching.put(Contender.SASL_SSD, withSasl(ssd));
-    session.say("starting a stock cluster, and one for each kind of copy");
+    session.say("starting two stock clusters, and one for each kind of copy");
     ModelledKernel.install();
     try (Closer parts = Closer.create()) {
       EmbeddedCluster stock = parts.register(session.startCluster(options.withHowdah(false)));
       readers.put(Contender.STOCK, parts.register(write(stock, "/warm")));
+      EmbeddedCluster control = parts.register(session.startCluster(options.withHowdah(false)));
+      readers.put(Contender.CONTROL, parts.register(write(control, "/warm")));
       Map<Contender, EmbeddedCluster> clusters = new EnumMap<>(Contender.class);
       for (Map.Entry<Contender, ClusterOptions> each : caching.entrySet()) {
         EmbeddedCluster cluster = parts.register(session.startCluster(each.getValue()));
@@ -116,10 +119,12 @@ public final class ReadBenchmark implements Benchmark {
     report.figure("ssdHitThroughputRatio", ssdStreamRatio, Target.atLeast(0.9));
     report.figure("ssdPreadThroughputRatio", ssdPreadRatio);
     report.figure("missThroughputRatio", worstOf(Contender.MISS), Target.atLeast(0.97));
+    report.figure("controlThroughputRatio", worstOf(Contender.CONTROL));
     report.figure("preadP99Ratio", tailRatio, Target.atMost(1.1));
     report.note(
         "Each figure is the worst of the loads. A ratio of throughput is the median over turns, in"
-            + " each of which every contender reads one short slice; the quartiles follow it.");
+            + " each of which every contender reads one short slice, in a shuffled order; the quartiles"
+            + " follow it. The control is a second stock cluster.");
     report.note(
         "Hits come from checked copies in DRAM, and misses from an excluded file in the real page"
             + " cache. Only the call that locks pages is emulated; they are warm anyway. Clients"
@@ -148,8 +153,9 @@ public final class ReadBenchmark implements Benchmark {
   private static void requireHitShare(EmbeddedCluster cluster, double share)
       throws IOException, InterruptedException {
     CacheStatus status = cluster.rest().status();
+    long measuredBytes = status.readBytes() - FILE_BYTES; // The first read earned the copies.
     if (status.copies() != Slices.BLOCKS
-        || Math.abs((double) status.hitBytes() / (double) status.readBytes() - share) > 0.05) {
+        || Math.abs((double) status.hitBytes() / (double) measuredBytes - share) > 0.05) {
       throw new IOException("the hit share should have been " + share + ": " + status);
     }
   }
@@ -160,8 +166,8 @@ public final class ReadBenchmark implements Benchmark {
   }
 
   private void measure(Load load, int count, Table table) throws IOException, InterruptedException {
-    Turns<Contender, Slice> turns =
-        Turns.take(
+    ShuffledTurns<Contender, Slice> turns =
+        ShuffledTurns.take(
             List.of(Contender.values()),
             count / 2,
             count,
@@ -201,7 +207,8 @@ public final class ReadBenchmark implements Benchmark {
   }
 
   /** A quantile of the times of all of a contender's preads. */
-  private static double micros(Turns<Contender, Slice> turns, Contender contender, double share) {
+  private static double micros(
+      ShuffledTurns<Contender, Slice> turns, Contender contender, double share) {
     return Samples.of(
             turns.results(contender).stream()
                 .flatMapToDouble(
