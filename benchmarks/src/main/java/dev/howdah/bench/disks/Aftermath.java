@@ -6,26 +6,16 @@ import java.io.IOException;
 import java.nio.file.Path;
 
 /**
- * What a trial's resident tiers have cost, and what happens when a job then takes their memory.
+ * What happens when a job takes the memory of a trial's resident tiers.
  *
- * @param coresFor16Gibibytes the keepers' processor time over the trial's, scaled from what the
- *     tiers held at its end
  * @param takingSeconds for the job to get its memory
  * @param lossKnownSeconds from then until the coordinator believes in no more than the whole page
  *     cache holds
  */
-record Aftermath(double coresFor16Gibibytes, double takingSeconds, double lossKnownSeconds) {
+record Aftermath(double takingSeconds, double lossKnownSeconds) {
   private static final int LEFT_MEBIBYTES = Rig.MEMORY_MIB / 4;
 
-  static Aftermath of(Rig rig, Daemons daemons, boolean howdah, double trialSeconds)
-      throws IOException {
-    double cores =
-        howdah
-            ? daemons.residentCpuSeconds()
-                / trialSeconds
-                * 0x1p34
-                / (double) daemons.rest().status().usedBytes()
-            : 0;
+  static Aftermath of(Rig rig, Daemons daemons, boolean howdah) throws IOException {
     long startNanos = System.nanoTime();
     rig.squeeze(LEFT_MEBIBYTES);
     long takenNanos = System.nanoTime();
@@ -37,7 +27,7 @@ record Aftermath(double coresFor16Gibibytes, double takingSeconds, double lossKn
     long knownNanos = System.nanoTime();
     rig.squeeze(Rig.MEMORY_MIB);
     return new Aftermath(
-        cores, (double) (takenNanos - startNanos) / 1e9, (double) (knownNanos - takenNanos) / 1e9);
+        (double) (takenNanos - startNanos) / 1e9, (double) (knownNanos - takenNanos) / 1e9);
   }
 
   /** More than is called available, since the kernel counts some of it as its reserve. */

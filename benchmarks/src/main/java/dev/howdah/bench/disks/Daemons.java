@@ -1,7 +1,5 @@
 package dev.howdah.bench.disks;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.base.Splitter;
 import dev.howdah.sandbox.DaemonJava;
 import dev.howdah.sandbox.Folders;
@@ -11,7 +9,6 @@ import dev.howdah.sandbox.WorkerSocketFactory;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.net.URI;
@@ -21,7 +18,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
@@ -38,8 +34,6 @@ import org.apache.hadoop.hdfs.HdfsConfiguration;
 final class Daemons implements Closeable {
   private static final int RPC_PORT = 8020;
   private static final int HTTP_PORT = 9870;
-  private static final Pattern RESIDENT_CPU =
-      Pattern.compile("\"AgentResidentCpuMillis\" : (\\d+)");
 
   /** Each agent takes the machine's memory for its own, so its share of it is divided. */
   private static final String POLICY =
@@ -99,18 +93,6 @@ final class Daemons implements Closeable {
 
   RestClient rest() {
     return rest;
-  }
-
-  /** Of all agents, which share a JVM and so its page of metrics. */
-  double residentCpuSeconds() throws IOException {
-    URI page = URI.create("http://127.0.0.1:" + HTTP_PORT + "/jmx?qry=Hadoop:name=Howdah*,*");
-    try (InputStream in = page.toURL().openStream()) {
-      return RESIDENT_CPU
-          .matcher(new String(in.readAllBytes(), UTF_8))
-          .results()
-          .mapToDouble(millis -> Double.parseDouble(millis.group(1)) / 1000)
-          .sum();
-    }
   }
 
   /** The stock client of a user on a worker. Any thread may call. */

@@ -32,7 +32,12 @@ public final class DisksBenchmark implements Benchmark {
     session.say("Mounting " + Rig.DISKS + " emulated spindles");
     try (Rig rig = new Rig(session.newFolder())) {
       Contest contest = new Contest(session, rig);
-      contest.run(new Workloads(session.quick()));
+      if (!session.quick() && LargeTier.TRIAL.matches(contest.wanted)) {
+        LargeTier.run(session, report);
+      }
+      if (!contest.wanted.equals(LargeTier.TRIAL)) {
+        contest.run(new Workloads(session.quick()));
+      }
       new DisksReport(contest.outcomes, contest.aftermaths, report).write();
     }
   }
@@ -166,7 +171,7 @@ public final class DisksBenchmark implements Benchmark {
           keep(name, new Outcome(result, work, ReadAheadBytes.NONE, 0));
         }
         if (workload.tierMebibytes() > 0 && !slow && dramKind.equals("auto")) {
-          aftermaths.put(name, Aftermath.of(rig, daemons, howdah, result.seconds()));
+          aftermaths.put(name, Aftermath.of(rig, daemons, howdah));
           session.say(name + ": " + aftermaths.get(name));
         }
       }

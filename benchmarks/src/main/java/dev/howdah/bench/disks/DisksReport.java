@@ -93,7 +93,6 @@ final class DisksReport {
       Aftermath with = aftermaths.get(workload + "/howdah");
       Aftermath without = aftermaths.get(workload + "/stock");
       if (with != null && without != null) {
-        report.figure(workload + "CoresFor16GiB", with.coresFor16Gibibytes(), Target.atMost(0.1));
         report.figure(workload + "TakingTimeRatio", with.takingSeconds() / without.takingSeconds());
         report.figure(workload + "LossKnownSeconds", with.lossKnownSeconds(), Target.atMost(10));
       }
