@@ -6,12 +6,12 @@ import dev.howdah.policy.schedule.LaunchDecision;
 import dev.howdah.policy.schedule.Locality;
 import dev.howdah.proto.Launches;
 import dev.howdah.yarn.hadoop.Advisor;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.hadoop.yarn.api.records.Container;
@@ -36,7 +36,9 @@ final class AdvisedAttempt implements Advisor {
   /** Enough to take back every host and name as many others. */
   private static final int MAX_HINTS_PER_CALL = 2 * MAX_HOSTS + MAX_PRIORITIES;
 
-  private final Map<Integer, PendingTasks> hinted = new ConcurrentHashMap<>();
+  /** Searched at each offer, which for so few is cheaper than a map. It is replaced to add one. */
+  private volatile PendingTasks[] hinted = {};
+
   private final Map<Integer, PendingTasks> steered = new HashMap<>();
   private final Supplier<Scheduling> policy;
   private final PlacementMeters meters;
@@ -61,17 +63,19 @@ final class AdvisedAttempt implements Advisor {
 
   /** Called before the scheduler sees each allocate call, with or without hints. */
   synchronized void beginCall(List<ResourceRequest> hints, boolean listingsAreSteered) {
-    hinted.values().forEach(PendingTasks::beginCall);
+    for (PendingTasks tasks : hinted) {
+      tasks.beginCall();
+    }
     steered.values().forEach(PendingTasks::beginCall);
     int taken = Math.min(hints.size(), MAX_HINTS_PER_CALL);
     hints.subList(0, taken).forEach(this::take);
     meters.excessHints.increment(hints.size() - taken);
-    isSteered = listingsAreSteered && hinted.isEmpty();
+    isSteered = listingsAreSteered && hinted.length == 0;
   }
 
   synchronized void endCall(List<Container> delivered) {
     for (Container container : delivered) {
-      PendingTasks tasks = hinted.get(container.getPriority().getPriority());
+      PendingTasks tasks = hintedAt(container.getPriority().getPriority());
       if (tasks != null) {
         tasks.hinted.onDelivered(container.getNodeId().getHost());
       }
@@ -79,13 +83,15 @@ final class AdvisedAttempt implements Advisor {
   }
 
   synchronized void forgetIdleSince(long millis) {
-    hinted.values().forEach(tasks -> tasks.forgetNodesIdleSince(millis));
+    for (PendingTasks tasks : hinted) {
+      tasks.forgetNodesIdleSince(millis);
+    }
     steered.values().removeIf(tasks -> tasks.forgetNodesIdleSince(millis));
   }
 
   @Override
   public boolean advises(int priority, boolean namesHosts) {
-    return isSteered ? namesHosts : hinted.containsKey(priority);
+    return isSteered ? namesHosts : hintedAt(priority) != null;
   }
 
   @Override
@@ -110,12 +116,12 @@ final class AdvisedAttempt implements Advisor {
   }
 
   @Override
-  public synchronized void launched(Candidate node, boolean hasRoomForMore) {
+  public synchronized void launched(Candidate node) {
     PendingTasks tasks = tasksOf(node);
     if (tasks == null) {
       return;
     }
-    Locality locality = tasks.launched(policy.get(), node, hasRoomForMore);
+    Locality locality = tasks.launched(policy.get(), node);
     if (isSteered) {
       // A host that it named may hold only a replica, of a block that is cached nowhere.
       (locality == Locality.CACHE ? meters.namedLaunches : meters.launches(locality)).increment();
@@ -135,7 +141,7 @@ final class AdvisedAttempt implements Advisor {
 
   /** Empty unless it has sent hints. */
   synchronized Optional<Launches> launches() {
-    return hinted.isEmpty() ? Optional.empty() : Optional.of(launches.build());
+    return hinted.length == 0 ? Optional.empty() : Optional.of(launches.build());
   }
 
   @Override
@@ -149,31 +155,49 @@ final class AdvisedAttempt implements Advisor {
       return;
     }
     int priority = hint.getPriority().getPriority();
-    if (!hinted.containsKey(priority) && hinted.size() >= MAX_PRIORITIES) {
-      meters.excessHints.increment();
-      return;
+    PendingTasks tasks = hintedAt(priority);
+    if (tasks == null) {
+      if (hinted.length >= MAX_PRIORITIES) {
+        meters.excessHints.increment();
+        return;
+      }
+      tasks = new PendingTasks(priority, false, clock);
+      PendingTasks[] more = Arrays.copyOf(hinted, hinted.length + 1);
+      more[hinted.length] = tasks;
+      hinted = more;
     }
-    PendingTasks tasks = hinted.computeIfAbsent(priority, unused -> new PendingTasks(false, clock));
     int count = hint.getNumContainers();
     if (hint.getResourceName().equals(Hints.SHARE)) {
       tasks.hintedShare = (double) count / Hints.WHOLE_SHARE;
       return;
     }
     String host = hint.getResourceName().substring(Hints.HOST.length());
-    if (count > 0 && !tasks.hinted.names(host) && tasks.hinted.hosts() >= MAX_HOSTS) {
+    if (count > 0 && tasks.hinted.hosts() >= MAX_HOSTS && !tasks.hinted.names(host)) {
       meters.excessHints.increment();
     } else {
       tasks.hinted.hint(host, count);
     }
   }
 
+  private @Nullable PendingTasks hintedAt(int priority) {
+    for (PendingTasks tasks : hinted) {
+      if (tasks.priority == priority) {
+        return tasks;
+      }
+    }
+    return null;
+  }
+
   /** Null beyond the limit, or if an allocate call has just ended the steering. */
   private @Nullable PendingTasks tasksOf(Candidate node) {
     if (!isSteered) {
-      return hinted.get(node.priority());
+      return hintedAt(node.priority());
     }
     return steered.computeIfAbsent(
         node.priority(),
-        unused -> steered.size() < MAX_STEERED_PRIORITIES ? new PendingTasks(true, clock) : null);
+        unused ->
+            steered.size() < MAX_STEERED_PRIORITIES
+                ? new PendingTasks(node.priority(), true, clock)
+                : null);
   }
 }

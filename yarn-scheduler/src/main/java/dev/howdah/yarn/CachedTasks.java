@@ -1,7 +1,9 @@
 package dev.howdah.yarn;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -14,47 +16,65 @@ import java.util.Map;
  * lost, is forgotten after two calls. Not thread-safe.
  */
 final class CachedTasks {
-  private final Map<String, Integer> hinted = new LinkedHashMap<>();
-  private final Map<String, Integer> grantedBeforeCall = new HashMap<>();
-  private final Map<String, Integer> grantedSinceCall = new HashMap<>();
-  private final Map<String, Integer> deliveredByCall = new HashMap<>();
+  /** All that is known of one host, so that an offer costs one lookup. */
+  private static final class Host {
+    final String name;
+    int hinted;
+    int grantedBeforeCall;
+    int grantedSinceCall;
+    int deliveredByCall;
+    boolean isUnsettled;
 
-  /** Begins an allocate call, whose hints account for all that has been delivered. */
-  void beginCall() {
-    // A call delivers all that was granted before it began, and perhaps some of the rest.
-    grantedSinceCall.replaceAll(
-        (host, since) -> Math.min(since, granted(host) - deliveredByCall.getOrDefault(host, 0)));
-    grantedSinceCall.values().removeIf(undelivered -> undelivered <= 0);
-    grantedBeforeCall.clear();
-    grantedBeforeCall.putAll(grantedSinceCall);
-    grantedSinceCall.clear();
-    deliveredByCall.clear();
-  }
+    Host(String name) {
+      this.name = name;
+    }
 
-  void hint(String host, int tasks) {
-    if (tasks == 0) {
-      hinted.remove(host);
-    } else {
-      hinted.put(host, tasks);
+    int granted() {
+      return grantedBeforeCall + grantedSinceCall;
+    }
+
+    int left() {
+      return hinted - granted();
     }
   }
 
-  void onGranted(String host) {
-    grantedSinceCall.merge(host, 1, Integer::sum);
+  private final Map<String, Host> hosts = new LinkedHashMap<>();
+
+  /** Those with a grant or a delivery, which are all that a call has to visit. */
+  private final List<Host> unsettled = new ArrayList<>();
+
+  private int hintedHosts;
+
+  /** Begins an allocate call, whose hints account for all that has been delivered. */
+  void beginCall() {
+    unsettled.removeIf(this::settle);
   }
 
-  void onDelivered(String host) {
-    deliveredByCall.merge(host, 1, Integer::sum);
+  void hint(String name, int tasks) {
+    Host host = tasks == 0 ? hosts.get(name) : hosts.computeIfAbsent(name, Host::new);
+    if (host != null) {
+      hintedHosts += Integer.signum(tasks) - Integer.signum(host.hinted);
+      host.hinted = tasks;
+      forgetIfUnused(host);
+    }
   }
 
-  boolean anyOn(String host) {
-    Integer count = hinted.get(host);
-    return count != null && count > granted(host);
+  void onGranted(String name) {
+    unsettle(name).grantedSinceCall++;
+  }
+
+  void onDelivered(String name) {
+    unsettle(name).deliveredByCall++;
+  }
+
+  boolean anyOn(String name) {
+    Host host = hosts.get(name);
+    return host != null && host.left() > 0;
   }
 
   boolean any() {
-    for (String host : hinted.keySet()) {
-      if (anyOn(host)) {
+    for (Host host : hosts.values()) {
+      if (host.left() > 0) {
         return true;
       }
     }
@@ -64,25 +84,47 @@ final class CachedTasks {
   /** The hosts that have any. */
   Map<String, Integer> byHost() {
     Map<String, Integer> tasks = new HashMap<>();
-    hinted.forEach(
-        (host, count) -> {
-          int left = count - granted(host);
-          if (left > 0) {
-            tasks.put(host, left);
-          }
-        });
+    for (Host host : hosts.values()) {
+      if (host.left() > 0) {
+        tasks.put(host.name, host.left());
+      }
+    }
     return tasks;
   }
 
-  boolean names(String host) {
-    return hinted.containsKey(host);
+  boolean names(String name) {
+    Host host = hosts.get(name);
+    return host != null && host.hinted > 0;
   }
 
   int hosts() {
-    return hinted.size();
+    return hintedHosts;
   }
 
-  private int granted(String host) {
-    return grantedBeforeCall.getOrDefault(host, 0) + grantedSinceCall.getOrDefault(host, 0);
+  private Host unsettle(String name) {
+    Host host = hosts.computeIfAbsent(name, Host::new);
+    if (!host.isUnsettled) {
+      host.isUnsettled = true;
+      unsettled.add(host);
+    }
+    return host;
+  }
+
+  /** Returns whether no grant is left on its way. */
+  private boolean settle(Host host) {
+    // A call delivers all that was granted before it began, and perhaps some of the rest.
+    int undelivered = Math.min(host.grantedSinceCall, host.granted() - host.deliveredByCall);
+    host.grantedBeforeCall = Math.max(0, undelivered);
+    host.grantedSinceCall = 0;
+    host.deliveredByCall = 0;
+    host.isUnsettled = undelivered > 0;
+    forgetIfUnused(host);
+    return !host.isUnsettled;
+  }
+
+  private void forgetIfUnused(Host host) {
+    if (host.hinted == 0 && !host.isUnsettled) {
+      hosts.remove(host.name);
+    }
   }
 }

@@ -25,11 +25,12 @@ final class PendingTasks {
    */
   private static final int HOSTS_FOR_AN_OFFER = 100;
 
+  final int priority;
   final CachedTasks hinted = new CachedTasks();
   double hintedShare;
 
   private final SkipRule rule = new SkipRule();
-  private final AwaitedTasks awaited = new AwaitedTasks();
+  private final AwaitedTasks awaited;
   private final boolean steered;
   private final Clock clock;
   private @Nullable Asks latestAsks;
@@ -37,9 +38,11 @@ final class PendingTasks {
   private long offersSinceSurvey;
   private boolean calledSinceSurvey;
 
-  PendingTasks(boolean steered, Clock clock) {
+  PendingTasks(int priority, boolean steered, Clock clock) {
+    this.priority = priority;
     this.clock = clock;
     this.steered = steered;
+    awaited = steered ? AwaitedTasks.ofReusedContainers() : AwaitedTasks.ofSingleTasks();
   }
 
   void beginCall() {
@@ -66,9 +69,10 @@ final class PendingTasks {
     return rule.peek(fitted(policy, offer), offer);
   }
 
-  Locality launched(Scheduling policy, Candidate node, boolean hasRoomForMore) {
+  Locality launched(Scheduling policy, Candidate node) {
     NodeOffer offer = describe(policy, node);
-    rule.launched(fitted(policy, offer), offer, hasRoomForMore);
+    // The queue's room only decides whether a wait goes on, and this container is not counted yet.
+    rule.launched(fitted(policy, offer), offer, rule.isWaiting() && node.asks().queueAllows(2));
     if (node.pending() <= 1) {
       rule.endWait();
     }

@@ -48,6 +48,19 @@ class CachedTasksTest {
     assertThat(tasks.anyOn(HOST)).isTrue();
   }
 
+  @Test
+  void hostThatIsTakenBackIsNotNamedButKeepsItsGrants() {
+    tasks.hint(HOST, 1);
+    tasks.onGranted(HOST);
+    tasks.onGranted("another");
+    assertThat(tasks.hosts()).isOne();
+    tasks.hint(HOST, 0);
+    assertThat(tasks.hosts()).isZero();
+    assertThat(tasks.names(HOST)).isFalse();
+    tasks.hint(HOST, 3);
+    assertThat(tasks.byHost()).containsOnlyKeys(HOST).containsEntry(HOST, 2);
+  }
+
   static LongStream seeds() {
     return LongStream.range(0, 10);
   }

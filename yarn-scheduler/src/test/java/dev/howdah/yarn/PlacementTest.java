@@ -311,7 +311,7 @@ class PlacementTest {
     }
 
     @Override
-    public void launched(Candidate node, boolean hasRoomForMore) {
+    public void launched(Candidate node) {
       throw new AssertionError("launched");
     }
 

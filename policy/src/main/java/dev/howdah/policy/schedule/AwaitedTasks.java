@@ -14,6 +14,10 @@ import java.util.function.ToIntFunction;
  * the job would end sooner without the cache. It stays crowded until it has no task left, or the
  * job would queue on it for the last few.
  *
+ * <p>A wait costs the scheduler a round of offers however few tasks it places, and delays the job
+ * by most of that round. So a job that is tiny beside its cluster awaits no host, unless its
+ * containers go on to run further tasks.
+ *
  * <p>The other cached tasks are stranded, and go first: the job takes any offer until they have
  * containers, so that they are not held up behind the awaited ones. Not thread-safe.
  */
@@ -23,10 +27,29 @@ public final class AwaitedTasks {
 
   private static final double SHARE_FACTOR = 1.5;
 
+  /** The most declined offers that are worth one task beside its cache. */
+  private static final int OFFERS_FOR_A_TASK = 50;
+
+  private final boolean reusesContainers;
   private final Set<String> crowded = new HashSet<>();
   private Map<String, Integer> awaitedByHost = new HashMap<>();
   private long awaited;
   private long stranded;
+  private long mostCached;
+
+  private AwaitedTasks(boolean reusesContainers) {
+    this.reusesContainers = reusesContainers;
+  }
+
+  /** For a job that runs one task in each container, as MapReduce does. */
+  public static AwaitedTasks ofSingleTasks() {
+    return new AwaitedTasks(false);
+  }
+
+  /** For an application that keeps its containers, as Spark and Tez do. */
+  public static AwaitedTasks ofReusedContainers() {
+    return new AwaitedTasks(true);
+  }
 
   /**
    * Takes stock again.
@@ -43,6 +66,8 @@ public final class AwaitedTasks {
     for (int tasks : cachedByHost.values()) {
       cached += tasks;
     }
+    mostCached = Math.max(mostCached, cached);
+    boolean pays = reusesContainers || mostCached * OFFERS_FOR_A_TASK >= clusterNodes;
     double most =
         SHARE_FACTOR * (double) cached / Math.max(1, clusterNodes)
             + SPARE_HEARTBEATS * (double) maxAllocations;
@@ -54,7 +79,7 @@ public final class AwaitedTasks {
           if (tasks > most) {
             crowded.add(host);
           }
-          int soon = crowded.contains(host) ? 0 : Math.min(tasks, roomOn.applyAsInt(host));
+          int soon = pays && !crowded.contains(host) ? Math.min(tasks, roomOn.applyAsInt(host)) : 0;
           if (soon > 0) {
             awaitedByHost.put(host, soon);
             awaited += soon;

@@ -124,6 +124,11 @@ public final class SkipRule {
     return latestHeartbeats.size();
   }
 
+  /** Whether the clock of {@code maxWait} is running. */
+  public boolean isWaiting() {
+    return waitingSinceMillis != NEVER;
+  }
+
   /** The offers skipped since the last reset. */
   public long skips() {
     return skips;

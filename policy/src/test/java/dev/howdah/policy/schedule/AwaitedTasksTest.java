@@ -6,7 +6,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class AwaitedTasksTest {
-  private final AwaitedTasks tasks = new AwaitedTasks();
+  private final AwaitedTasks tasks = AwaitedTasks.ofSingleTasks();
 
   @Test
   void tasksBeyondTheirHostsRoomGoFirstAndTheRestWait() {
@@ -45,6 +45,27 @@ class AwaitedTasksTest {
   @Test
   void largeJobThatIsSpreadEvenlyCrowdsNoHost() {
     assertThat(waitsFor(Map.of("a", 50, "b", 60, "c", 40, "d", 55))).isTrue();
+  }
+
+  @Test
+  void jobThatIsTinyBesideItsClusterDoesNotWait() {
+    tasks.survey(Map.of("a", 1, "b", 2), host -> 8, 200, 2);
+    assertThat(tasks.isWorthAWait(3)).isFalse();
+  }
+
+  @Test
+  void largerJobWaitsToItsLastTask() {
+    tasks.survey(Map.of("a", 2, "b", 2), host -> 8, 200, 2);
+    assertThat(tasks.isWorthAWait(4)).isTrue();
+    tasks.survey(Map.of("a", 1), host -> 8, 200, 2);
+    assertThat(tasks.isWorthAWait(1)).isTrue();
+  }
+
+  @Test
+  void oneContainerThatWillRunManyTasksIsWorthAWait() {
+    AwaitedTasks executors = AwaitedTasks.ofReusedContainers();
+    executors.survey(Map.of("a", 1), host -> 8, 200, 2);
+    assertThat(executors.isWorthAWait(1)).isTrue();
   }
 
   private boolean waitsFor(Map<String, Integer> cached) {

@@ -45,6 +45,9 @@ public interface Advisor {
     /** How many of these containers the host could take now: none if it is barred or unknown. */
     int roomOn(String host);
 
+    /** Whether the attempt's queue and the cluster could take this many more. It is costly. */
+    boolean queueAllows(int containers);
+
     /** Whether most of the cluster is in use. */
     boolean isClusterBusy();
   }
@@ -55,12 +58,8 @@ public interface Advisor {
   /** Answers again, without effect, just before the scheduler commits a container. */
   LaunchDecision confirm(Candidate node);
 
-  /**
-   * Notes a committed container, whether or not it was asked about.
-   *
-   * @param hasRoomForMore whether the attempt's queue and the cluster could take another after it
-   */
-  void launched(Candidate node, boolean hasRoomForMore);
+  /** Notes a committed container, whether or not it was asked about. */
+  void launched(Candidate node);
 
   /** Whether it has a view on these asks. Nothing else is called otherwise. */
   boolean advises(int priority, boolean namesHosts);

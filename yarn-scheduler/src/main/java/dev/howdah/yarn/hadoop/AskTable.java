@@ -51,7 +51,8 @@ final class AskTable implements Advisor.Asks {
         && !cluster.isPreempting();
   }
 
-  boolean queueAllows(int containers) {
+  @Override
+  public boolean queueAllows(int containers) {
     Resource container = any().getCapability();
     return cluster.allows(
         advised.attempt(), containers == 1 ? container : Resources.multiply(container, containers));

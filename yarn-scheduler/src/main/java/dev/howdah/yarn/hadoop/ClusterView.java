@@ -58,31 +58,32 @@ public final class ClusterView {
             .map(nodes -> nodes.stream().filter(this::isInDefaultPartition).toList())
             .filter(nodes -> !nodes.isEmpty())
             .toList();
-    Resource container = usualContainer(hosts);
-    List<String> full = new ArrayList<>();
-    List<String> open = new ArrayList<>();
-    long free = 0;
-    long total = 0;
-    for (List<SchedulerNode> nodes : hosts) {
-      long room = 0;
-      for (SchedulerNode node : nodes) {
-        room += containersIn(node.getUnallocatedResource(), container);
-        total += containersIn(node.getTotalResource(), container);
-      }
-      free += room;
-      (room == 0 ? full : open).add(nodes.get(0).getNodeID().getHost());
-    }
     // With no node at all it is busy too: empty lists would mean that every host has room.
-    return (double) (total - free) >= BUSY_SHARE * (double) total
-        ? Load.newBuilder().setBusy(true).build()
-        : Load.newBuilder().addAllFullHosts(full).addAllOpenHosts(open).build();
+    if (hosts.isEmpty() || isBusy()) {
+      return Load.newBuilder().setBusy(true).build();
+    }
+    Resource container = usualContainer(hosts);
+    Load.Builder load = Load.newBuilder();
+    for (List<SchedulerNode> nodes : hosts) {
+      String host = nodes.get(0).getNodeID().getHost();
+      if (nodes.stream().anyMatch(node -> fits(container, node.getUnallocatedResource()))) {
+        load.addOpenHosts(host);
+      } else {
+        load.addFullHosts(host);
+      }
+    }
+    return load.build();
   }
 
-  /** Whether so much memory is in use at this moment that few hosts have room for long. */
+  /**
+   * Whether so much of the default partition is in use at this moment that few hosts have room for
+   * long. Cores count only where the scheduler heeds them.
+   */
   boolean isBusy() {
     QueueMetrics root = scheduler.getRootQueueMetrics();
-    double allocated = (double) root.getAllocatedMB(); // Both are of the default partition.
-    return allocated > 0 && allocated >= BUSY_SHARE * (allocated + (double) root.getAvailableMB());
+    return isMostlyUsed(root.getAllocatedMB(), root.getAvailableMB())
+        || (calculator() instanceof DominantResourceCalculator
+            && isMostlyUsed(root.getAllocatedVirtualCores(), root.getAvailableVirtualCores()));
   }
 
   boolean isFair() {
@@ -134,6 +135,10 @@ public final class ClusterView {
     notePreemption();
     return preemptingUntilMillis != Long.MIN_VALUE
         && clock.monotonicMillis() < preemptingUntilMillis;
+  }
+
+  private static boolean isMostlyUsed(long allocated, long available) {
+    return allocated > 0 && (double) allocated >= BUSY_SHARE * (double) (allocated + available);
   }
 
   private boolean isInDefaultPartition(SchedulerNode node) {

@@ -71,7 +71,7 @@ public final class HowdahPlacementAllocator extends LocalityAppPlacementAllocato
     consult(
         asks -> {
           if (asks.isAdvised()) {
-            asks.advised.advisor().launched(asks.candidate(node), asks.queueAllows(2));
+            asks.advised.advisor().launched(asks.candidate(node));
           }
           return true;
         });
