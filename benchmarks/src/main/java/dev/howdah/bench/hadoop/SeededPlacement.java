@@ -21,12 +21,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Places a new file's blocks at random, but by its path alone. So every contender's cluster has the
- * same replicas on the same workers, and none has the luckier layout.
+ * same replicas on the same workers, and none has the luckier layout. Blocks of one replica go to
+ * the workers in turn, so that even a few lie evenly.
  */
 public final class SeededPlacement extends BlockPlacementPolicyDefault {
   public static final String KEY = "dfs.block.replicator.classname";
 
   private final Map<String, Random> byPath = new ConcurrentHashMap<>();
+  private final Map<String, Integer> blocksByPath = new ConcurrentHashMap<>();
 
   @Override
   public DatanodeStorageInfo[] chooseTarget(
@@ -43,7 +45,12 @@ public final class SeededPlacement extends BlockPlacementPolicyDefault {
     if (chosen.isEmpty() && others.isEmpty()) {
       List<Node> workers = new ArrayList<>(clusterMap.getLeaves(NetworkTopology.DEFAULT_RACK));
       workers.sort(Comparator.comparing(worker -> ((DatanodeInfo) worker).getHostName()));
-      Collections.shuffle(workers, byPath.computeIfAbsent(path, key -> new Random(key.hashCode())));
+      if (replicas == 1) {
+        Collections.rotate(workers, -blocksByPath.merge(path, 1, Integer::sum));
+      } else {
+        Collections.shuffle(
+            workers, byPath.computeIfAbsent(path, key -> new Random(key.hashCode())));
+      }
       workers.stream().skip(replicas).forEach(others::add);
     }
     return super.chooseTarget(

@@ -7,6 +7,7 @@ import dev.howdah.bench.Session;
 import dev.howdah.bench.Table;
 import dev.howdah.bench.Target;
 import dev.howdah.bench.Turns;
+import dev.howdah.bench.hadoop.SeededPlacement;
 import dev.howdah.sandbox.ClusterOptions;
 import dev.howdah.sandbox.jobs.ExampleJob;
 import dev.howdah.sandbox.jobs.SampleLog;
@@ -22,6 +23,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -104,6 +107,7 @@ public final class JobsBenchmark implements Benchmark {
             .withWorkers(WORKERS)
             .withDramBytes(TIER_BYTES)
             .withHowdah(howdah)
+            .withSiteKey(SeededPlacement.KEY, SeededPlacement.class.getName())
             .withSiteKey("dfs.blocksize", String.valueOf(BLOCK_BYTES));
     long pageCacheBytes = HARDWARE.pageCacheBytes() + (howdah ? 0 : TIER_BYTES);
     Cluster cluster =
@@ -111,8 +115,13 @@ public final class JobsBenchmark implements Benchmark {
     if (howdah) {
       cluster.rest().putPolicy(ExampleJob.POLICY);
     }
-    for (ExampleJob job : JOBS) {
-      SampleLog.write(cluster.fileSystem(), inputOf(job), BLOCKS_PER_INPUT, job.title().hashCode());
+    // The workers share an address, so of two replicas a reader would get either, by no seed.
+    Configuration oneReplica = new Configuration(cluster.site());
+    oneReplica.setInt("dfs.replication", 1);
+    try (FileSystem files = FileSystem.newInstance(oneReplica)) {
+      for (ExampleJob job : JOBS) {
+        SampleLog.write(files, inputOf(job), BLOCKS_PER_INPUT, job.title().hashCode());
+      }
     }
     return cluster;
   }
