@@ -34,6 +34,11 @@ public final class TaskClient extends DFSClient {
     input = super.getLocatedBlocks(file, 0, Long.MAX_VALUE);
   }
 
+  /** The id of the file's block at this place, counted from 0. */
+  public long blockId(int block) {
+    return input.get(block).getBlock().getBlockId();
+  }
+
   /** Opens the file at one block. The NameNode is asked only where its order can matter. */
   public DFSInputStream openOn(String host, String file, long offset) throws IOException {
     OPENING.set(new Opening(host, offset));

@@ -20,16 +20,20 @@ record BlockRead(Source source, boolean remote) {
     return bytes;
   }
 
+  /**
+   * The task runs on {@code host}, and is sent to {@code firstHost} unless a tier has the block.
+   */
   static BlockRead run(
       TaskClient client,
       Reader reader,
       int block,
       String host,
+      String firstHost,
       Timeline timeline,
       DiskLedger ledger)
       throws IOException {
     String file = reader.input().file();
-    try (DFSInputStream in = client.openOn(host, file, (long) block * Scale.BLOCK_BYTES)) {
+    try (DFSInputStream in = client.openOn(firstHost, file, (long) block * Scale.BLOCK_BYTES)) {
       readPacket(in, block);
       Source source = ledger.take(client.getClientName(), in.getCurrentBlock().getBlockId());
       boolean remote = !in.getCurrentDatanode().getHostName().equals(host);

@@ -19,9 +19,11 @@ enum Contender {
   UNCACHED("no cache", 0, 0),
   HALF_STOCK("stock", 0, 12),
   HALF_HOWDAH("Howdah", 9, 3),
+  /** With no reading ahead. */
+  HALF_CACHE_ALONE("cache alone", 9, 3),
   /** As an operator would divide the memory who knows that the page cache adds little. */
   HALF_LARGE_TIER("larger tier", 11, 1),
-  /** With no rules at all. */
+  /** With no rules at all, and otherwise as the cache alone. */
   HALF_LEARNED("learned", 9, 3),
   HALF_ONE_AFFINITY("one affinity", 9, 3);
 
@@ -40,6 +42,11 @@ enum Contender {
 
   boolean hasHalfTheMemory() {
     return 2 * (tierGigabytes + pageCacheGigabytes) == STOCK.pageCacheGigabytes;
+  }
+
+  /** Learning goes without, since its real agents could not tell a modelled load from a miss. */
+  boolean readsAhead() {
+    return tierGigabytes > 0 && this != HALF_CACHE_ALONE && this != HALF_LEARNED;
   }
 
   /** The defaults, but for the window's scale and what makes this contender differ. */

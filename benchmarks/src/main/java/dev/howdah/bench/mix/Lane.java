@@ -19,6 +19,7 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -179,6 +180,15 @@ final class Lane implements Closeable {
         + "x"
         + (char) ('k' + trials % 10)
         + "-";
+  }
+
+  ModelledReadAhead readAheadOf(Contender contender, Timeline timeline) {
+    Map<String, Storage> byHost = new LinkedHashMap<>();
+    for (int worker = 0; worker < Scale.WORKERS; worker++) {
+      byHost.put(hosts().get(worker), storages.get(worker));
+    }
+    int gigabytes = contender.readsAhead() ? contender.pageCacheGigabytes : 0;
+    return new ModelledReadAhead(byHost, Scale.blocksInMemory(gigabytes), timeline);
   }
 
   boolean hasHowdah() {

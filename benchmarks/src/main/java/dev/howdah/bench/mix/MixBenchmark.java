@@ -24,7 +24,12 @@ public final class MixBenchmark implements Benchmark {
   static final List<Contender> FULL_MEMORY =
       List.of(HOWDAH, ONE_AFFINITY, LRU, DIRECTIVES, Contender.SKIP_RULE, CEILING);
   static final List<Contender> HALF_MEMORY =
-      List.of(HALF_HOWDAH, HALF_LEARNED, HALF_ONE_AFFINITY, HALF_LARGE_TIER);
+      List.of(
+          HALF_HOWDAH,
+          HALF_ONE_AFFINITY,
+          HALF_LARGE_TIER,
+          Contender.HALF_CACHE_ALONE,
+          HALF_LEARNED);
 
   @Override
   public void run(Session session, Report report) throws IOException, InterruptedException {
@@ -46,8 +51,8 @@ public final class MixBenchmark implements Benchmark {
     new MixReport(plan, trials, report).write();
     new AffinityReport(plan, trials, report).write();
     report.note(
-        "The disks, page caches, network and tasks' computing are modelled, and runtimes are in"
-            + " modelled time. HDFS, its clients, Howdah's plugins and the skip rule are real.");
+        "The disks, page caches, network, loads ahead and tasks' computing are modelled, and runtimes are in"
+            + " modelled time. HDFS, its clients, Howdah's plugins, the skip rule and the read-ahead planner are real.");
     report.note(
         "Trials ran side by side on %d clusters of %d workers."
             .formatted(plan.lanes().size(), Scale.WORKERS));

@@ -74,10 +74,12 @@ final class MixReport {
     report.figure(
         "halfLargeTierShareOfAttainable",
         meanSaved(HALF_LARGE_TIER, HALF_STOCK) / meanSaved(CEILING, HALF_STOCK));
+    double alone = meanSaved(Contender.HALF_CACHE_ALONE, HALF_STOCK);
+    report.figure("halfCacheAloneShareOfAttainable", alone / meanSaved(CEILING, HALF_STOCK));
     report.figure(
         "halfSavedVsOneAffinity", meanSaved(HALF_HOWDAH, HALF_ONE_AFFINITY), Target.atLeast(0.03));
     report.figure(
-        "learnedShortfall", saved - meanSaved(HALF_LEARNED, HALF_STOCK), Target.atMost(0.02));
+        "learnedShortfall", alone - meanSaved(HALF_LEARNED, HALF_STOCK), Target.atMost(0.02));
     savings(
         "Runtime saved against stock, with half the memory",
         Stream.concat(MixBenchmark.HALF_MEMORY.stream(), Stream.of(CEILING)).toList(),

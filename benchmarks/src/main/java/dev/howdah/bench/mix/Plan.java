@@ -31,7 +31,7 @@ record Plan(
         Workloads.fitsPageCache(5, 5),
         3,
         Arrays.stream(Program.values()).map(program -> Workloads.alone(program, 3)).toList(),
-        List.of(STOCK, HOWDAH, HOWDAH, HALF_HOWDAH, HALF_LEARNED, HALF_LARGE_TIER));
+        List.of(STOCK, HOWDAH, HOWDAH, HALF_HOWDAH, HALF_HOWDAH, HALF_LEARNED, HALF_LARGE_TIER));
   }
 
   /** One mix, so its figures are not comparable with a full run's. */

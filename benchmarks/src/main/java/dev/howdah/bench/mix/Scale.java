@@ -29,6 +29,9 @@ final class Scale {
   private static final double NETWORK_GIGABYTES_PER_SECOND = 1.25;
   private static final double SEEK_SECONDS = 0.008;
 
+  static final long FULL_BLOCK_BYTES = Math.round(GIGABYTES_PER_BLOCK * 1e9);
+  static final long FULL_DISK_BYTES_PER_SECOND = Math.round(DISK_GIGABYTES_PER_SECOND * 1e9);
+
   /** Streams that share a disk take turns of one readahead, 4 MB. */
   private static final double SEEKS_PER_BLOCK = GIGABYTES_PER_BLOCK / 0.004;
 

@@ -4,7 +4,10 @@ import dev.howdah.bench.hadoop.TaskClient;
 import dev.howdah.bench.mix.Workload.Run;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.Path;
 
@@ -17,10 +20,12 @@ final class Trial {
   private final Workload workload;
   private final Timeline timeline;
   private final DiskLedger ledger;
+  private final ModelledReadAhead readAhead;
   private final Slots slots;
   private final List<Run> waiting;
   private final List<Job> active = new ArrayList<>();
   private final List<Outcome.Result> results = new ArrayList<>();
+  private int submitted;
 
   private Trial(
       Lane lane, Contender contender, Workload workload, Timeline timeline, DiskLedger ledger) {
@@ -28,6 +33,7 @@ final class Trial {
     this.workload = workload;
     this.timeline = timeline;
     this.ledger = ledger;
+    readAhead = lane.readAheadOf(contender, timeline);
     waiting = new ArrayList<>(workload.runs());
     slots =
         new Slots(
@@ -83,13 +89,33 @@ final class Trial {
     Job job =
         new Job(run, client, new PendingTasks(blocks, run.reader().blocks()), timeline.nowNanos());
     if (lane.hasHowdah()) { // Stock MapReduce ignores cached hosts.
+      noteCopies(client, blocks);
+      Map<Long, List<String>> replicas = new LinkedHashMap<>();
+      for (int block = 0; block < blocks.length; block++) {
+        replicas.put(client.blockId(block), List.of(blocks[block].getHosts()));
+      }
+      readAhead.announce("job_" + ++submitted, run.reader().input().folder(), replicas);
       follow(job, blocks);
     }
     active.add(job);
     slots.add(job);
   }
 
-  private void follow(Job job, BlockLocation[] blocks) {
+  private void noteCopies(TaskClient client, BlockLocation[] blocks) {
+    for (int block = 0; block < blocks.length; block++) {
+      readAhead.noteCached(client.blockId(block), blocks[block].getCachedHosts().length > 0);
+    }
+  }
+
+  /** As the lens does, it shows the hook a block's planned host as a cached one. */
+  private void follow(Job job, BlockLocation[] blocks) throws IOException {
+    noteCopies(job.client, blocks);
+    for (int block = 0; block < blocks.length; block++) {
+      Optional<String> planned = readAhead.plannedHost(job.client.blockId(block));
+      if (planned.isPresent() && blocks[block].getCachedHosts().length == 0) {
+        blocks[block].setCachedHosts(new String[] {planned.get()});
+      }
+    }
     job.pending.noteCachedHosts(blocks);
     timeline.at(
         timeline.nowNanos() + Scale.nanos(Scale.REFRESH),
@@ -102,11 +128,19 @@ final class Trial {
   }
 
   private void launch(Job job, int block, String host) {
+    long blockId = job.client.blockId(block);
+    String firstHost = readAhead.plannedHost(blockId).orElse(host);
+    readAhead.onStarted(blockId, firstHost);
     timeline.start(
         () -> {
           BlockRead read =
-              BlockRead.run(job.client, job.run.reader(), block, host, timeline, ledger);
-          timeline.at(timeline.nowNanos(), () -> onTaskEnd(job, host, read));
+              BlockRead.run(job.client, job.run.reader(), block, host, firstHost, timeline, ledger);
+          timeline.at(
+              timeline.nowNanos(),
+              () -> {
+                readAhead.onRead(blockId, firstHost);
+                onTaskEnd(job, host, read);
+              });
         });
   }
 

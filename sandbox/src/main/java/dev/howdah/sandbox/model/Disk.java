@@ -20,4 +20,8 @@ final class Disk {
     underHead = extent.next();
     return freeAtNanos;
   }
+
+  long busyNanos(long nowNanos) {
+    return underHead == null ? 0 : Math.max(0, freeAtNanos - nowNanos);
+  }
 }

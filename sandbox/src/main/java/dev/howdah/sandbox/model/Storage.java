@@ -1,6 +1,7 @@
 package dev.howdah.sandbox.model;
 
 import dev.howdah.sandbox.model.PageCache.Page;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One worker's modelled disk, behind its modelled page cache. It only says when bytes would be
@@ -69,15 +70,28 @@ public final class Storage {
    */
   public synchronized long read(long blockId, long blockBytes, long index, long nowNanos) {
     Extent extent = new Extent(blockId, index);
-    Page page = holdsEverything ? new Page(0, nowNanos) : pages.use(extent);
-    boolean fromDisk = page == null;
+    Page page = find(extent, nowNanos);
+    listener.onRead(blockId, page == null);
+    return waitNanos(page == null ? fetch(extent, blockBytes, nowNanos) : page, nowNanos);
+  }
+
+  /**
+   * Loads an extent for a reader to come, and returns how long that takes. The extent is touched
+   * twice, as by an agent, so it is active. The listener hears nothing.
+   */
+  public synchronized long readAhead(long blockId, long blockBytes, long index, long nowNanos) {
+    Extent extent = new Extent(blockId, index);
+    Page page = find(extent, nowNanos);
     if (page == null) {
-      long bytes = Math.min(extentBytes(), blockBytes - index * extentBytes());
-      page = new Page(bytes, disk.read(extent, bytes, nowNanos));
-      pages.add(extent, page);
+      page = fetch(extent, blockBytes, nowNanos);
+      pages.use(extent);
     }
-    listener.onRead(blockId, fromDisk);
-    return Math.max(0, page.readyAtNanos() - nowNanos);
+    return waitNanos(page, nowNanos);
+  }
+
+  /** How long the disk needs for the requests that it has. */
+  public synchronized long busyNanos(long nowNanos) {
+    return disk.busyNanos(nowNanos);
   }
 
   /** Drops the extents that lie wholly in a range of a replica, as POSIX_FADV_DONTNEED does. */
@@ -87,5 +101,20 @@ public final class Storage {
     for (long index = first; index < end; index++) {
       pages.remove(new Extent(blockId, index));
     }
+  }
+
+  private @Nullable Page find(Extent extent, long nowNanos) {
+    return holdsEverything ? new Page(0, nowNanos) : pages.use(extent);
+  }
+
+  private Page fetch(Extent extent, long blockBytes, long nowNanos) {
+    long bytes = Math.min(extentBytes(), blockBytes - extent.index() * extentBytes());
+    Page page = new Page(bytes, disk.read(extent, bytes, nowNanos));
+    pages.add(extent, page);
+    return page;
+  }
+
+  private static long waitNanos(Page page, long nowNanos) {
+    return Math.max(0, page.readyAtNanos() - nowNanos);
   }
 }

@@ -108,6 +108,17 @@ class StorageTest {
         .containsExactly(false, true, true);
   }
 
+  @Test
+  void extentThatIsReadAheadTakesTheDiskAndOutlastsAScan() {
+    assertThat(storage.busyNanos(nowNanos)).isZero();
+    assertThat(storage.readAhead(1, EXTENT, 0, nowNanos)).isEqualTo(18 * MILLI);
+    assertThat(storage.busyNanos(nowNanos)).isEqualTo(18 * MILLI);
+
+    assertThat(hits(100, 130)).isZero();
+
+    assertThat(hits(1, 2)).isOne();
+  }
+
   /** Reads blocks of one extent each, one after another. */
   private long hits(long firstBlock, long endBlock) {
     long hits = 0;
