@@ -1,16 +1,24 @@
 package dev.howdah.api;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The reply of {@code GET v1/explain}. The sums are over all pages of its blocks. */
+/**
+ * The reply of {@code GET v1/explain}. The sums are over all pages of its blocks, and are those of
+ * a {@link Coverage}.
+ *
+ * @param blocksByReason how many blocks have each reason
+ */
 public record PathExplanation(
     String path,
     String mode,
     int files,
     long bytes,
-    int cachedBlocks,
+    long cachedBlocks,
     long cachedBytes,
+    long partialBlocks,
+    Map<String, Integer> blocksByReason,
     List<BlockExplanation> blocks) {
   /** One block, in words and numbers. */
   public record BlockExplanation(
@@ -18,6 +26,7 @@ public record PathExplanation(
       int index,
       long blockId,
       long bytes,
+      long cachedBytes,
       boolean cached,
       String reason,
       String explanation,
@@ -32,8 +41,8 @@ public record PathExplanation(
       @Nullable Outranker outrankedBy) {}
 
   /**
-   * The worst copy, which a block would have to replace. Its path is shown to those who can read
-   * it.
+   * The copy that a block had to replace when it was last offered. Its path is shown to those who
+   * can read it.
    */
   public record Outranker(String host, String tier, double goodness, @Nullable String path) {}
 }

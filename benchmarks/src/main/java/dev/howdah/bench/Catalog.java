@@ -9,6 +9,7 @@ import dev.howdah.bench.memory.MemoryBenchmark;
 import dev.howdah.bench.mix.LearningBenchmark;
 import dev.howdah.bench.mix.MixBenchmark;
 import dev.howdah.bench.namenode.NameNodeBenchmark;
+import dev.howdah.bench.namenode.TablesBenchmark;
 import dev.howdah.bench.read.ReadBenchmark;
 import dev.howdah.bench.scheduler.SchedulerBenchmark;
 import dev.howdah.bench.tiers.TiersBenchmark;
@@ -76,6 +77,8 @@ final class Catalog {
               "namenode",
               NameNodeBenchmark::new,
               List.of("-Xms1g", "-Xmx1g", "-XX:+UseParallelGC")),
+          new Entry(
+              "tables", TablesBenchmark::new, List.of("-Xms1g", "-Xmx1g", "-XX:+UseParallelGC")),
           new Entry(
               "coordinator",
               CoordinatorBenchmark::new,

@@ -1,6 +1,7 @@
 package dev.howdah.cacheadmin;
 
 import com.google.gson.JsonParseException;
+import dev.howdah.api.UsageReport;
 import dev.howdah.base.install.HadoopDaemon;
 import dev.howdah.base.runtime.Clock;
 import dev.howdah.cacheadmin.client.NameServices;
@@ -8,8 +9,10 @@ import dev.howdah.cacheadmin.doctor.DoctorVerb;
 import dev.howdah.cacheadmin.measure.MeasureAffinityVerb;
 import dev.howdah.cacheadmin.output.CommandException;
 import dev.howdah.cacheadmin.output.Console;
+import dev.howdah.cacheadmin.policy.AddRuleVerb;
 import dev.howdah.cacheadmin.policy.GetPolicyVerb;
 import dev.howdah.cacheadmin.policy.PolicyHistoryVerb;
+import dev.howdah.cacheadmin.policy.RemoveRuleVerb;
 import dev.howdah.cacheadmin.policy.RevertPolicyVerb;
 import dev.howdah.cacheadmin.policy.SetAffinityVerb;
 import dev.howdah.cacheadmin.policy.SetModeVerb;
@@ -18,6 +21,7 @@ import dev.howdah.cacheadmin.verbs.EvictVerb;
 import dev.howdah.cacheadmin.verbs.ExplainAppVerb;
 import dev.howdah.cacheadmin.verbs.ExplainVerb;
 import dev.howdah.cacheadmin.verbs.ListAffinitiesVerb;
+import dev.howdah.cacheadmin.verbs.ListRulesVerb;
 import dev.howdah.cacheadmin.verbs.PurgeVerb;
 import dev.howdah.cacheadmin.verbs.ReplayVerb;
 import dev.howdah.cacheadmin.verbs.ReportVerb;
@@ -75,6 +79,9 @@ public final class HowdahCacheAdmin extends CacheAdmin {
           SetAffinityVerb.class,
           WarmVerb.class,
           EvictVerb.class,
+          AddRuleVerb.class,
+          RemoveRuleVerb.class,
+          ListRulesVerb.class,
           GetPolicyVerb.class,
           SetPolicyVerb.class,
           PolicyHistoryVerb.class,
@@ -237,6 +244,7 @@ public final class HowdahCacheAdmin extends CacheAdmin {
         .registerConverter(Duration.class, Values.duration(Duration.ZERO, LONGEST_TIME)::apply)
         .registerConverter(Integer.class, Values.count(0, 999_999_999)::apply)
         .registerConverter(Mode.class, Values.choice(Mode.class)::apply)
+        .registerConverter(UsageReport.By.class, Values.choice(UsageReport.By.class)::apply)
         .registerConverter(Affinity.class, Values::affinity)
         .registerConverter(HadoopDaemon.class, HadoopDaemon::named)
         .setSeparator(" ")

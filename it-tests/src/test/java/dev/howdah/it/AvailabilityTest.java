@@ -95,7 +95,7 @@ class AvailabilityTest {
       NumberedFile fresh = new NumberedFile("/after " + event, 1, 1).writeTo(files);
       patiently().until(() -> cluster.status().fillsUnderWay() == 0);
       List<String> hosts = cached.cachedHosts(files);
-      admin.succeed("-evict", fresh.name(), "-keepOut", "1h"); // Which must end with the term.
+
       Set<java.nio.file.Path> copies = cluster.copies();
       long copiedBytes = cluster.status().usedBytes();
       if (event.contains("restart")) {

@@ -14,7 +14,7 @@ import java.util.List;
 final class NameNodeGauges {
   /** Registered at zero, since Prometheus sees no increase in a counter's first sample. */
   private static final List<String> FAULT_KINDS =
-      List.of("coordinator", "lens", "paths", "rest", "state", "thread", "top");
+      List.of("coordinator", "lens", "paths", "rest", "rules", "state", "thread", "top");
 
   private NameNodeGauges() {}
 

@@ -7,8 +7,8 @@ import dev.howdah.base.runtime.Metrics;
 import dev.howdah.link.auth.AccessRules;
 import dev.howdah.namenode.coordinator.Coordinator;
 import dev.howdah.namenode.coordinator.CoordinatorService;
-import dev.howdah.namenode.coordinator.stats.TopFiles;
 import dev.howdah.namenode.hadoop.ClientProtocolInterceptor;
+import dev.howdah.namenode.hadoop.Directories;
 import dev.howdah.namenode.hadoop.HostNameNode;
 import dev.howdah.namenode.hadoop.NameNodeFacts;
 import dev.howdah.namenode.hadoop.Namespace;
@@ -19,11 +19,14 @@ import dev.howdah.namenode.locations.BlockLocationEventQueue;
 import dev.howdah.namenode.locations.CachedBlocksMap;
 import dev.howdah.namenode.rest.Api;
 import dev.howdah.namenode.rest.Backend;
+import dev.howdah.namenode.rules.HoldKeeper;
+import dev.howdah.namenode.rules.RuleKeeper;
 import dev.howdah.namenode.store.FileStore;
 import dev.howdah.namenode.store.PolicyManager;
 import dev.howdah.namenode.store.Store;
 import dev.howdah.namenode.store.SummaryStore;
 import dev.howdah.namenode.store.zookeeper.ZooKeeperStore;
+import dev.howdah.namenode.usage.UsageAccounts;
 import dev.howdah.policy.Mode;
 import dev.howdah.policy.Policy;
 import java.io.IOException;
@@ -67,6 +70,9 @@ final class NameNodeServices implements AutoCloseable {
     parts.push(coordinator);
     Store store = openStore(host);
     parts.push(store);
+    Namespace namespace = new Namespace(host);
+    HoldKeeper holds =
+        new HoldKeeper(coordinator, namespace, store, host.blockPool(), Clock.SYSTEM);
     PolicyManager keeper =
         new PolicyManager(
             store,
@@ -74,12 +80,22 @@ final class NameNodeServices implements AutoCloseable {
             Clock.SYSTEM,
             policy -> {
               interceptor.setPolicy(policy);
+              holds.setPolicy(policy);
               coordinator.tell(state -> state.setPolicy(policy));
             });
     interceptor.install();
     new WebHdfsRedirects(host, interceptor, faults).install();
     NameNodeGauges.register(metrics.registry(), host, keeper, interceptor);
-    TopFiles topFiles = new TopFiles(new Namespace(host)::pathsOf);
+    Directories directories = new Directories(host);
+    UsageAccounts usage =
+        new UsageAccounts(
+            () -> coordinator.ask(Coordinator::takeUsage),
+            namespace::pathsOf,
+            directories::missingAmong,
+            Clock.SYSTEM::monotonicMillis);
+    RuleKeeper rules =
+        new RuleKeeper(
+            coordinator, directories, interceptor.ruleTrees(), Clock.SYSTEM, metrics.registry());
     Api.serve(
         new Backend(
             host,
@@ -87,14 +103,17 @@ final class NameNodeServices implements AutoCloseable {
             coordinator,
             keeper,
             interceptor,
-            view,
-            topFiles),
+            usage,
+            rules,
+            holds),
         metrics,
         faults);
-    repeat(
-        "top",
-        Duration.ofMinutes(1),
-        () -> topFiles.add(coordinator.ask(state -> state.gains().take())));
+    repeat("top", Duration.ofSeconds(10), usage::tick);
+    repeat("rules", Duration.ofMillis(250), rules::poll);
+    repeat("memory", Duration.ofMillis(500), holds::sync);
+    SizingPersister sizing = new SizingPersister(coordinator, store, host.blockPool());
+    parts.push(() -> sizing.sync(true));
+    repeat("memory", Duration.ofMillis(500), () -> sizing.sync(false));
     AffinityPersister persister =
         new AffinityPersister(coordinator, new SummaryStore(store, host.blockPool()), Clock.SYSTEM);
     parts.push(() -> persister.sync(true));

@@ -25,10 +25,12 @@ import org.apache.hadoop.conf.Configuration;
 public final class StorePurger implements Purgeable {
   private static final String STATE = "state";
 
-  private static final String SUMMARIES = "applications-";
+  /** The starts of the names that end in a block pool's. */
+  private static final List<String> OF_A_POOL = List.of("applications-", "holds-", "sizing-");
 
   /** Every name that is put in a {@link dev.howdah.namenode.store.Store}. */
-  private static final String TEXTS = "policy|history-\\d+|switch-offs|applications-BP-.+";
+  private static final String TEXTS =
+      "policy|history-\\d+|switch-offs|(" + String.join("|", OF_A_POOL) + ")BP-.+";
 
   @Override
   public List<Place> find(Configuration site) throws IOException {
@@ -37,7 +39,8 @@ public final class StorePurger implements Purgeable {
     Set<String> summaries = new TreeSet<>();
     for (Path directory : HadoopDaemon.NAMENODE.foldersHere(site)) {
       StoppedNameNode.clusterIdIn(directory).ifPresent(clusterIds::add);
-      StoppedNameNode.blockPoolIn(directory).ifPresent(pool -> summaries.add(SUMMARIES + pool));
+      StoppedNameNode.blockPoolIn(directory)
+          .ifPresent(pool -> OF_A_POOL.forEach(start -> summaries.add(start + pool)));
       findFiles(directory).ifPresent(places::add);
     }
     Optional<String> quorum = ZooKeeperStore.quorumIn(site);
@@ -82,7 +85,10 @@ public final class StorePurger implements Purgeable {
       }
       boolean shared =
           all.get().stream()
-              .anyMatch(name -> name.startsWith(SUMMARIES) && !ownSummaries.contains(name));
+              .anyMatch(
+                  name ->
+                      OF_A_POOL.stream().anyMatch(name::startsWith)
+                          && !ownSummaries.contains(name));
       List<String> names =
           all.get().stream()
               .filter(

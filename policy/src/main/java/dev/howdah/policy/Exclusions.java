@@ -39,6 +39,11 @@ public record Exclusions(List<Glob> paths, List<ApplicationMatch> readers) {
     return Optional.empty();
   }
 
+  /** Whether it is one of the default patterns for the engines' staging directories. */
+  public static boolean isStaging(Glob pattern) {
+    return pattern.pattern().startsWith("**") && DEFAULT.paths.contains(pattern);
+  }
+
   public boolean excludes(Application reader) {
     return readers.stream().anyMatch(match -> match.matches(reader));
   }

@@ -82,7 +82,23 @@ public final class Glob {
    * slash, and {@code **} does not.
    */
   public boolean covers(String path) {
-    return pattern.equals("/") || (path.contains(literal) && walk(path));
+    return pattern.equals("/") || (path.contains(literal) && walk(path, false));
+  }
+
+  /** Whether it could cover something below this directory. */
+  public boolean mayCoverBelow(String directory) {
+    return walk(directory.endsWith("/") ? directory : directory + "/", true);
+  }
+
+  /** The deepest directory or file that all of a path pattern's matches are, or lie under. */
+  public String root() {
+    int end = 0;
+    while (end < pattern.length() && "*?\\".indexOf(pattern.charAt(end)) < 0) {
+      end++;
+    }
+    return end == pattern.length()
+        ? pattern
+        : pattern.substring(0, Math.max(1, pattern.lastIndexOf('/', end)));
   }
 
   @Override
@@ -100,7 +116,7 @@ public final class Glob {
     return pattern;
   }
 
-  private boolean walk(String text) {
+  private boolean walk(String text, boolean textMayGoOn) {
     BitSet reached = new BitSet();
     BitSet next = new BitSet();
     reach(reached, 0);
@@ -121,7 +137,7 @@ public final class Glob {
       reached = next;
       next = spare;
     }
-    return reached.get(pattern.length());
+    return textMayGoOn ? !reached.isEmpty() : reached.get(pattern.length());
   }
 
   private void step(int at, int character, boolean isSlash, BitSet next) {

@@ -22,6 +22,7 @@ public record Policy(
     int maxCopies,
     Affinities affinities,
     Exclusions exclusions,
+    List<CacheRule> cacheRules,
     List<Quota> quotas,
     List<TierLimit> limits,
     Scheduling scheduling,
@@ -40,12 +41,14 @@ public record Policy(
           Exclusions.DEFAULT,
           List.of(),
           List.of(),
+          List.of(),
           Scheduling.DEFAULT,
           Steering.DEFAULT,
           FirstReads.DEFAULT);
 
   public Policy {
     disabledNodes = List.copyOf(disabledNodes);
+    cacheRules = List.copyOf(cacheRules);
     quotas = List.copyOf(quotas);
     limits = List.copyOf(limits);
   }
@@ -94,6 +97,7 @@ public record Policy(
         maxCopies,
         affinities,
         exclusions,
+        cacheRules,
         quotas,
         limits,
         scheduling,
@@ -120,6 +124,7 @@ public record Policy(
         maxCopies,
         affinities,
         exclusions,
+        cacheRules,
         quotas,
         limits,
         scheduling,
@@ -139,6 +144,7 @@ public record Policy(
     return Stream.of(
             ofApplications,
             exclusions.paths().stream(),
+            cacheRules.stream().map(CacheRule::path),
             limits.stream().map(TierLimit::node),
             steering.globs())
         .flatMap(globs -> globs);

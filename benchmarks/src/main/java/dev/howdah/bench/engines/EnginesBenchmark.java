@@ -1,6 +1,7 @@
 package dev.howdah.bench.engines;
 
 import dev.howdah.api.CacheStatus;
+import dev.howdah.api.SizingForecast;
 import dev.howdah.bench.Benchmark;
 import dev.howdah.bench.Report;
 import dev.howdah.bench.Session;
@@ -8,6 +9,7 @@ import dev.howdah.bench.engines.Engine.Input;
 import dev.howdah.bench.engines.SparkInstallation.Release;
 import dev.howdah.sandbox.ClusterOptions;
 import dev.howdah.sandbox.EmbeddedCluster;
+import dev.howdah.sandbox.Json;
 import dev.howdah.sandbox.Waiting;
 import dev.howdah.sandbox.WorkerSocketFactory;
 import dev.howdah.sandbox.model.Hardware;
@@ -119,6 +121,9 @@ public final class EnginesBenchmark implements Benchmark {
       }
       session.say("Reading through WebHDFS");
       runWebHdfs(cluster, scale, stock.webHdfs(), results);
+      results.addSizing(
+          Json.read(cluster.rest().send("GET", "v1/sizing", "").body(), SizingForecast.class),
+          cluster.rest().status());
       List<Input> all = new ArrayList<>(WebHdfsRun.INPUTS);
       engines.forEach(engine -> all.addAll(engine.inputs()));
       results.addCopies(EngineRun.cachedHosts(cluster.fileSystem(), all));

@@ -2,14 +2,18 @@ package dev.howdah.bench.engines;
 
 import static dev.howdah.bench.Report.ratio;
 
+import dev.howdah.api.CacheStatus;
+import dev.howdah.api.SizingForecast;
 import dev.howdah.bench.Report;
 import dev.howdah.bench.Table;
 import dev.howdah.bench.Target;
 import dev.howdah.bench.engines.Engine.Input;
+import dev.howdah.policy.cache.Sizing;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Checks each engine's runs against stock's, and puts them in the report. */
@@ -114,6 +118,21 @@ final class Results {
         mebibytes(stock.networkBytes()),
         mebibytes(cold.networkBytes()),
         mebibytes(warm.networkBytes()));
+  }
+
+  /** Against the status's hit share, which the prediction never sees. */
+  void addSizing(SizingForecast forecast, CacheStatus status) {
+    double predicted = forecast.sizes().get(Sizing.FACTORS.indexOf(1.0)).hitShare();
+    // The status leaves out short-circuit reads, and the prediction does not.
+    double measured =
+        shortCircuit
+            ? Objects.requireNonNull(forecast.measured()).hitShare()
+            : (double) status.hitBytes() / status.readBytes();
+    report.figure("measuredHitShare", measured);
+    report.figure("sizingError", Math.abs(predicted - measured), Target.atMost(0.05));
+    // As in mode observe, where it cannot be measured how many readers get to a copy.
+    double reach = Objects.requireNonNullElse(forecast.reachShare(), 1.0);
+    report.figure("uncorrectedSizingError", Math.abs(predicted / reach - measured));
   }
 
   void addCopies(Map<String, List<String>> cachedHostsByFile) {

@@ -14,6 +14,7 @@ import java.net.InetAddress;
 import java.net.http.HttpResponse;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
@@ -69,9 +70,29 @@ public final class Agents implements Closeable {
     for (int first = Tree.HOT_BLOCKS; first < Tree.BLOCKS; first += Tree.HOT_BLOCKS) {
       readUncached(first, Math.min(Tree.BLOCKS, first + Tree.HOT_BLOCKS));
     }
-    thread.execute(() -> agents.forEach(DialledAgent::openTier));
+    thread.execute(() -> agents.forEach(agent -> agent.openTier(Tree.TIER_BLOCKS)));
     // More than once if the machine is so slow that the coordinator asks for contents meanwhile.
     Waiting.until("the hot blocks are cached", () -> readUncached(0, Tree.HOT_BLOCKS) == 0);
+  }
+
+  /** Gives every node a tier, and has it report at the coordinator's pace from now on. */
+  ScheduledFuture<?> startIdling(int tierBlocks) throws IOException {
+    await("every agent reports", status -> status.nodes().size() == Tree.NODES);
+    thread.execute(() -> agents.forEach(agent -> agent.openTier(tierBlocks)));
+    return everyStep(
+        () -> {
+          nowMillis += STEP_MILLIS;
+          agents.forEach(agent -> agent.reportIfDue(nowMillis));
+        });
+  }
+
+  /** Reads each block as a task of the application with the number that goes with it. */
+  void readAs(Map<Integer, Integer> applicationByBlock) throws IOException {
+    CompletableFuture.runAsync(
+            () -> applicationByBlock.forEach((block, number) -> read(block, client(number))),
+            thread)
+        .join();
+    awaitCoordinator();
   }
 
   /** Sends reports like those of the turns, but faster, so that the JVM compiles their path. */
@@ -142,7 +163,7 @@ public final class Agents implements Closeable {
   }
 
   private DialledAgent readAny() {
-    return read(random.nextInt(random.nextBoolean() ? Tree.HOT_BLOCKS : Tree.BLOCKS));
+    return read(random.nextInt(random.nextBoolean() ? Tree.HOT_BLOCKS : Tree.BLOCKS), client());
   }
 
   /** Returns how many it read. */
@@ -167,19 +188,22 @@ public final class Agents implements Closeable {
   }
 
   /** On the node that caches it, as the lens would have it, or else on any that has a replica. */
-  private DialledAgent read(int block) {
+  private DialledAgent read(int block, String client) {
     DialledAgent agent = agents.get(Tree.nodeOf(block, random.nextInt(Tree.REPLICAS)));
     for (int replica = 0; replica < Tree.REPLICAS; replica++) {
       DialledAgent other = agents.get(Tree.nodeOf(block, replica));
       agent = other.holds(Tree.blockId(block)) ? other : agent;
     }
-    agent.read(Tree.blockId(block), client());
+    agent.read(Tree.blockId(block), client);
     accesses.incrementAndGet();
     return agent;
   }
 
   private String client() {
-    int number = 1000 + random.nextInt(APPLICATIONS);
+    return client(1000 + random.nextInt(APPLICATIONS));
+  }
+
+  private static String client(int number) {
     return "DFSClient_attempt_1700000000000_" + number + "_m_000123_0_-1234567890_1";
   }
 

@@ -52,8 +52,8 @@ final class DialledAgent implements Conversation<AgentCommand> {
     return this;
   }
 
-  void openTier() {
-    capacityBytes = Tree.TIER_BLOCKS * Tree.BLOCK_BYTES;
+  void openTier(int blocks) {
+    capacityBytes = blocks * Tree.BLOCK_BYTES;
   }
 
   boolean holds(long blockId) {

@@ -21,6 +21,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 
 /** A {@link FilledNameNode} in a JVM of its own, so that its heap and threads are its alone. */
@@ -104,6 +106,19 @@ public final class NameNodeProcess implements Closeable {
       bean.fieldNames().forEachRemaining(key -> numbers.put(key, bean.path(key).asDouble()));
       return numbers;
     }
+  }
+
+  /** What is left after a full collection. */
+  long liveHeapBytes() throws IOException {
+    Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
+    Process histogram =
+        new ProcessBuilder(jcmd.toString(), "" + process.pid(), "GC.class_histogram").start();
+    String text = new String(histogram.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    Matcher total = Pattern.compile("(?m)^Total +\\d+ +(\\d+)").matcher(text);
+    if (!total.find()) {
+      throw new IOException("jcmd gave no histogram of the NameNode's heap: " + text);
+    }
+    return Long.parseLong(total.group(1));
   }
 
   long processorNanos() {

@@ -13,6 +13,10 @@ public final class Tree {
   public static final int FILES_IN_A_FOLDER = 10;
   public static final int FILES = BLOCKS / BLOCKS_IN_A_FILE;
 
+  private static final int FOLDERS_IN_A_TABLE = 2;
+  static final int FILES_IN_A_TABLE = FOLDERS_IN_A_TABLE * FILES_IN_A_FOLDER;
+  static final int TABLES_IN_A_DATABASE = 5000;
+
   /** A node's tier, of 16 GiB. */
   static final int TIER_BLOCKS = 128;
 
@@ -47,7 +51,13 @@ public final class Tree {
 
   public static String folderOf(int file) {
     int folder = file / FILES_IN_A_FOLDER;
-    return "/warehouse/table" + folder / 100 + "/day=" + folder % 100;
+    int table = folder / FOLDERS_IN_A_TABLE;
+    return "/warehouse/db"
+        + table / TABLES_IN_A_DATABASE
+        + "/table"
+        + table
+        + "/day="
+        + folder % FOLDERS_IN_A_TABLE;
   }
 
   public static String nameOf(int file) {

@@ -143,6 +143,11 @@ public record FileSet(String path, List<Path> roots, List<Part> parts, Clock clo
     if (sum instanceof JsonArray list) {
       list.addAll(more.getAsJsonArray());
     }
+    if (sum instanceof JsonObject counts) {
+      more.getAsJsonObject()
+          .asMap()
+          .forEach((name, value) -> counts.asMap().merge(name, value, FileSet::add));
+    }
     return sum instanceof JsonPrimitive count && count.isNumber()
         ? new JsonPrimitive(count.getAsLong() + more.getAsLong())
         : sum;

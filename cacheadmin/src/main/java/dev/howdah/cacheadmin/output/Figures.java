@@ -35,10 +35,11 @@ public final class Figures {
   }
 
   public static String cached(Coverage coverage) {
-    return "%s of %s cached (%s of %s)%s"
+    return "%s of %s cached%s (%s of %s)%s"
         .formatted(
             coverage.cachedBlocks(),
             count(coverage.blocks(), "block"),
+            coverage.partialBlocks() == 0 ? "" : ", and " + coverage.partialBlocks() + " in part",
             formatBytes(coverage.cachedBytes()),
             formatBytes(coverage.bytes()),
             coverage.isSettled() ? "" : ", " + coverage.blocksUnderWay() + " under way");

@@ -17,8 +17,8 @@ import picocli.CommandLine.Parameters;
     name = "-evict",
     description =
         """
-        Drop the copies of the files under a path, and end their holds. Pins stay. Later reads \
-        may cache the files again.""")
+        Drop the copies of the files under a path, and end their holds. Pins stay, and so does what \
+        a rule keeps. Later reads may cache the files again. The path's owner may do it too.""")
 public final class EvictVerb implements Verb {
   @Parameters(paramLabel = "PATH", description = PATH_DESCRIPTION)
   String path = "";
@@ -46,7 +46,8 @@ public final class EvictVerb implements Verb {
             console.line("It is kept out for " + Units.formatDuration(keepOut) + ".");
           }
           if (!dryRun && left.cachedBlocks() > 0) {
-            console.line("What is left is pinned; see -listDirectives and -removeDirectives.");
+            console.line(
+                "What is left is pinned or kept by a rule; see -listDirectives and -listRules.");
           }
         });
   }

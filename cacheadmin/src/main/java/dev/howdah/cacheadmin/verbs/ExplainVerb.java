@@ -15,6 +15,8 @@ import dev.howdah.cacheadmin.client.NameServices;
 import dev.howdah.cacheadmin.output.Console;
 import dev.howdah.cacheadmin.output.Figures;
 import dev.howdah.cacheadmin.output.Table;
+import dev.howdah.policy.Mode;
+import dev.howdah.policy.document.Values;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +29,7 @@ import picocli.CommandLine.Parameters;
     description =
         """
         Show where each block under a path is cached, or why it is not and what to do about it: \
-        its goodness, who read it, what outranks it and, to an administrator, which rule \
+        its goodness, who read it, what outranks it and, to an operator, which rule \
         excludes it.""")
 public final class ExplainVerb implements Verb {
   @Parameters(paramLabel = "PATH", description = PATH_DESCRIPTION)
@@ -45,9 +47,20 @@ public final class ExplainVerb implements Verb {
     PathExplanation all = reply.as(PathExplanation.class);
     String root = all.path();
     int blocks = reply.as(PageInfo.class).total();
-    Coverage coverage = new Coverage(blocks, all.bytes(), all.cachedBlocks(), all.cachedBytes(), 0);
+    Coverage coverage =
+        new Coverage(
+            blocks, all.bytes(), all.cachedBlocks(), all.cachedBytes(), 0, all.partialBlocks());
     console.line(
         root + ": " + Figures.cached(coverage) + ", in " + Figures.count(all.files(), "file"));
+    if (all.cachedBytes() > 0 && !all.mode().equals(Values.word(Mode.ACTIVE))) {
+      console.line("They are kept, but not served, since the mode is " + all.mode() + ".");
+    }
+    if (all.blocks().size() < blocks && all.blocksByReason() != null) {
+      console.line(
+          all.blocksByReason().entrySet().stream()
+              .map(each -> each.getValue() + " " + each.getKey())
+              .collect(joining(", ", "Of all blocks: ", "")));
+    }
     if (all.blocks().isEmpty()) {
       return;
     }
@@ -106,8 +119,9 @@ public final class ExplainVerb implements Verb {
   private static String describe(CachedCopy copy) {
     return (copy.host() + ":" + copy.tier())
         + (copy.filled() ? "" : " (filling)")
-        + (copy.partial() ? " (partial)" : "")
+        + (copy.partial() ? " (partial, " + formatBytes(copy.bytes()) + ")" : "")
         + (copy.pinned() ? " (pinned)" : "")
-        + (copy.warmed() ? " (warmed)" : "");
+        + (copy.warmed() ? " (warmed)" : "")
+        + (copy.keptByRule() ? " (rule)" : "");
   }
 }

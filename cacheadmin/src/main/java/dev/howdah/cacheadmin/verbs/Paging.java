@@ -43,7 +43,7 @@ final class Paging {
 
   static void noteRestriction(Document reply, Console console) {
     if (Boolean.TRUE.equals(reply.as(PageInfo.class).restricted())) {
-      console.line("You are no HDFS administrator, so this shows only what is yours to see.");
+      console.line("You are no operator, so this shows only what is yours to see.");
     }
   }
 }

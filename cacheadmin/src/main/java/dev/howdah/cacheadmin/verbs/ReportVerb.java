@@ -12,17 +12,31 @@ import dev.howdah.cacheadmin.output.Table;
 import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
 @Command(
     name = "-report",
     description =
         """
         Compare each recurring application's measured runtime and disk bytes between mode \
-        observe and mode active. The figures are means over successful runs.""")
+        observe and mode active. The figures are means over successful runs. With -by, -name or \
+        -period, list instead the tables, queues or users that read most from disk, with what the \
+        cache saved each, and the measured speed of its hits and of its misses.""")
 public final class ReportVerb implements Verb {
+  @Mixin RollUp rollUp = new RollUp();
+  @Mixin Paging paging = new Paging(50);
 
   @Override
   public int run(Console console, NameServices cluster) throws IOException {
+    if (rollUp.isGiven()) {
+      Document usage = rollUp.fetch("v1/report", paging, cluster.nameNode());
+      return console.show(
+          usage.json(),
+          () -> {
+            RollUp.print(usage, true, console);
+            Paging.footer(usage, "rows at most", console);
+          });
+    }
     Document report = cluster.nameNode().getAll(new RequestPath("v1/report"), "applications");
     return console.show(report.json(), () -> print(report, console));
   }

@@ -33,7 +33,13 @@ public final class StatusVerb implements Verb {
 
   private static void print(CacheStatus status, CacheStatus.PolicyState policy, Console console) {
     console.fact("Mode", status.mode());
-    console.fact("Hit share", Figures.hitsAndMisses(status.hitBytes(), status.missBytes()));
+    long opens = status.shortCircuitHits() + status.shortCircuitMisses();
+    String unseen =
+        ", and unseen: %s, of which %s hit"
+            .formatted(Figures.count(opens, "short-circuit open"), status.shortCircuitHits());
+    console.fact(
+        "Hit share",
+        Figures.hitsAndMisses(status.hitBytes(), status.missBytes()) + (opens == 0 ? "" : unseen));
     ReadAheadBytes ahead = status.readAhead();
     int seeking = status.nodes().stream().mapToInt(CacheStatus.Node::seekingVolumes).sum();
     if (seeking > 0) {
@@ -74,7 +80,12 @@ public final class StatusVerb implements Verb {
     Table table = new Table("HOST", "TIER", ">CAPACITY", ">USED", ">COPIES", ">HIT_SHARE");
     for (CacheStatus.Node node : status.nodes()) {
       String host = node.host();
-      String hitShare = Figures.hitShare(node.hitBytes(), node.missBytes());
+      long opens = node.shortCircuitHits() + node.shortCircuitMisses();
+      String hitShare =
+          Figures.hitShare(node.hitBytes(), node.missBytes())
+              + (opens == 0
+                  ? ""
+                  : " (unseen: " + node.shortCircuitHits() + " of " + opens + " opens)");
       if (node.tiers().isEmpty()) {
         table.add(host, "none", null, null, null, hitShare);
       }

@@ -3,7 +3,7 @@ package dev.howdah.cacheadmin.verbs;
 import static dev.howdah.policy.Units.formatBytes;
 
 import dev.howdah.api.ApplicationFacts;
-import dev.howdah.api.FileGain;
+import dev.howdah.api.UsageReport.FileGain;
 import dev.howdah.cacheadmin.client.Document;
 import dev.howdah.cacheadmin.client.NameServices;
 import dev.howdah.cacheadmin.client.RequestPath;
@@ -18,17 +18,34 @@ import picocli.CommandLine.Mixin;
     name = "-top",
     description =
         """
-        List the files and the applications that the cache has saved the most task time. Only an \
-        administrator sees those of other users.""")
+        List the tables, files and applications that the cache has saved the most task time, or \
+        with -by only tables, queues, users or files. Only an operator sees those of others.""")
 public final class TopVerb implements Verb {
+  @Mixin RollUp rollUp = new RollUp();
   @Mixin Paging paging = new Paging(10);
 
   @Override
   public int run(Console console, NameServices cluster) throws IOException {
+    Document usage = rollUp.fetch("v1/top", paging, cluster.nameNode());
+    if (rollUp.isGiven()) {
+      return console.show(
+          usage.json(),
+          () -> {
+            RollUp.print(usage, false, console);
+            Paging.footer(usage, "rows at most", console);
+          });
+    }
     RequestPath route =
         new RequestPath("v1/top").with("limit", paging.limit).with("offset", paging.offset);
     Document top = cluster.nameNode().get(route);
-    return console.show(top.json(), () -> print(top, console));
+    top.json().add("tables", usage.json().get("rows"));
+    return console.show(
+        top.json(),
+        () -> {
+          RollUp.print(usage, false, console);
+          console.blank();
+          print(top, console);
+        });
   }
 
   private static void print(Document top, Console console) {

@@ -20,7 +20,8 @@ import picocli.CommandLine.Parameters;
     description =
         """
         Cache the files under a path, and hold the copies for a time. It fails if some block \
-        will not be cached, for lack of room or by a rule of the policy; the rest stays cached.""")
+        will not be cached, for lack of room or by a rule of the policy; the rest stays cached. \
+        The path's owner may do it too, within their quota.""")
 public final class WarmVerb implements Verb {
   @Parameters(paramLabel = "PATH", description = PATH_DESCRIPTION)
   String path = "";

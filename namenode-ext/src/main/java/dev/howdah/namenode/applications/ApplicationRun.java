@@ -25,6 +25,7 @@ public final class ApplicationRun {
   final Map<CacheReason, Long> missBytesByReason = new EnumMap<>(CacheReason.class);
   long hitBytes;
   long missBytes;
+  long shortCircuitBytes;
   double savedSeconds;
 
   /** The parts of its misses that were read ahead in time and late, and what it left unread. */
@@ -75,6 +76,11 @@ public final class ApplicationRun {
       }
     }
     return this;
+  }
+
+  /** Null if nobody is known. */
+  public @Nullable Application application() {
+    return application;
   }
 
   /** Empty if nobody is known. */

@@ -9,16 +9,18 @@ import dev.howdah.policy.Application;
 import dev.howdah.policy.Mode;
 import dev.howdah.policy.Policy;
 import dev.howdah.policy.Text;
-import dev.howdah.policy.cache.Verdict;
 import dev.howdah.policy.learning.RecurringName;
 import dev.howdah.proto.Access;
 import dev.howdah.proto.Outcome;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -207,7 +209,7 @@ public final class Applications {
     }
   }
 
-  public void onMiss(ApplicationRun reader, long bytes, Verdict verdict) {
+  public void onMiss(ApplicationRun reader, long bytes, CacheReason reason) {
     RecurringApplication all = reader.recurring;
     if (all != null) {
       reader.missBytes += bytes;
@@ -215,13 +217,13 @@ public final class Applications {
       if (reader.query != null) {
         reader.query.missBytes += bytes;
       }
-      boolean observing = verdict == Verdict.NO_TIER && policy.mode() != Mode.ACTIVE;
-      reader.missBytesByReason.merge(
-          observing ? CacheReason.NOT_ACTIVE : CacheReason.of(verdict), bytes, Long::sum);
+      boolean observing = reason == CacheReason.NO_TIER && policy.mode() != Mode.ACTIVE;
+      reader.missBytesByReason.merge(observing ? CacheReason.NOT_ACTIVE : reason, bytes, Long::sum);
     }
   }
 
   public void learnFromRead(ApplicationRun reader, Access access, long nowMillis) {
+    reader.shortCircuitBytes += access.getShortCircuit() ? access.getReadBytes() : 0;
     reader.aheadBytes += within(access.getAheadBytes(), access);
     reader.lateBytes += within(access.getLateBytes(), access);
     RecurringApplication all = reader.recurring;
@@ -288,7 +290,26 @@ public final class Applications {
             ID_PREFIX + digits,
             run.application,
             run.under(policy),
-            viewer.sees(run.recurring.owner) ? RecurringTable.facts(run.recurring, policy) : null));
+            viewer.sees(run.recurring.owner) ? run.recurring : null,
+            policy));
+  }
+
+  /** Those that the viewer may see, and whose id, name, user or queue has the text. In no order. */
+  public List<RunFacts.Brief> briefs(Viewer viewer, String text) {
+    String wanted = text.toLowerCase(Locale.ROOT);
+    List<RunFacts.Brief> briefs = new ArrayList<>();
+    runs.forEach(
+        (digits, run) -> {
+          Application named = run.application;
+          if (named != null
+              && run.recurring != null
+              && viewer.sees(named.user())
+              && Stream.of(ID_PREFIX + digits, named.name(), named.user(), named.queue())
+                  .anyMatch(field -> field.toLowerCase(Locale.ROOT).contains(wanted))) {
+            briefs.add(Diagnosis.brief(ID_PREFIX + digits, named, run));
+          }
+        });
+    return briefs;
   }
 
   private ApplicationRun begin(String digits, dev.howdah.proto.Application message) {

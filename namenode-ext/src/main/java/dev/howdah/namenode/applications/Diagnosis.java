@@ -1,17 +1,14 @@
 package dev.howdah.namenode.applications;
 
-import dev.howdah.api.ApplicationFacts;
 import dev.howdah.api.RunFacts;
 import dev.howdah.policy.Application;
+import dev.howdah.policy.Policy;
 import dev.howdah.policy.Units;
-import dev.howdah.policy.cache.Verdict;
 import dev.howdah.policy.document.Values;
 import dev.howdah.proto.Launches;
-import dev.howdah.proto.Outcome;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -21,14 +18,26 @@ final class Diagnosis {
   private static final double LOW_AFFINITY = 0.15;
   private static final double LONG_WAIT_SHARE = 0.1;
 
+  /** A runtime this near to the usual one is called the same. */
+  private static final double SAME_RUNTIME = 0.05;
+
+  /** Runs whose input differs by more than this factor are not compared. */
+  private static final double LIKE_SIZE = 1.25;
+
   private final ApplicationRun run;
-  private final List<RunFacts.Misses> misses;
+  private final Policy policy;
   private final RunFacts.@Nullable Placement placement;
+  private final List<RunFacts.Misses> misses;
   private final StringBuilder explanation = new StringBuilder();
   private @Nullable String remedy;
 
-  private Diagnosis(ApplicationRun run) {
+  private Diagnosis(Application application, ApplicationRun run, Policy policy) {
     this.run = run;
+    this.policy = policy;
+    placement =
+        run.outcome != null && run.outcome.hasLaunches()
+            ? placement(run.outcome.getLaunches())
+            : null;
     misses =
         run.missBytesByReason.entrySet().stream()
             .sorted(Map.Entry.<CacheReason, Long>comparingByValue().reversed())
@@ -38,56 +47,116 @@ final class Diagnosis {
                         Values.word(each.getKey()),
                         each.getValue(),
                         each.getKey().explanation(),
-                        each.getKey().remedy()))
+                        remedyFor(each.getKey(), application)))
             .toList();
-    placement =
-        run.outcome != null && run.outcome.hasLaunches()
-            ? placement(run.outcome.getLaunches())
-            : null;
   }
 
+  /** The recurring application is null if the viewer may not see it. */
   static RunFacts of(
       String id,
       Application application,
       ApplicationRun run,
-      @Nullable ApplicationFacts recurring) {
-    Diagnosis diagnosis = new Diagnosis(run);
+      @Nullable RecurringApplication recurring,
+      Policy policy) {
+    Diagnosis diagnosis = new Diagnosis(application, run, policy);
+    Double runtimeSeconds = runtimeSeconds(run);
+    if (runtimeSeconds != null && recurring != null && state(run).equals("succeeded")) {
+      diagnosis.judgeRuntime(runtimeSeconds, recurring.observe);
+    }
     diagnosis.judgeReads();
-    Outcome outcome = run.outcome;
-    if (outcome != null) {
-      diagnosis.judgePlacement(outcome.getRuntimeMillis() / 1e3);
+    if (runtimeSeconds != null) {
+      diagnosis.judgePlacement(runtimeSeconds);
     }
     Map<String, Long> byVerdict = new TreeMap<>();
-    for (Verdict verdict : Verdict.values()) {
-      long bytes = run.missBytesByReason.getOrDefault(CacheReason.of(verdict), 0L);
-      if (verdict == Verdict.NO_TIER) {
-        bytes += run.missBytesByReason.getOrDefault(CacheReason.NOT_ACTIVE, 0L);
-      }
-      if (bytes > 0) {
-        byVerdict.put(Values.word(verdict), bytes);
-      }
-    }
-    String ending = outcome != null && outcome.getFailed() ? "failed" : "succeeded";
+    run.missBytesByReason.forEach(
+        (reason, bytes) -> byVerdict.merge(Values.word(reason.verdict()), bytes, Long::sum));
     return new RunFacts(
         id,
         application.name(),
         application.user(),
         application.queue(),
         application.type(),
-        outcome == null ? "unfinished" : ending,
+        state(run),
         run.affinity(),
         Values.word(run.source()),
         run.hitBytes,
         run.missBytes,
+        run.shortCircuitBytes,
         new RunFacts.ReadAheadUse(run.aheadBytes, run.lateBytes, run.wastedBytes),
         run.savedSeconds,
-        outcome == null ? null : outcome.getRuntimeMillis() / 1e3,
+        runtimeSeconds,
         byVerdict,
         diagnosis.misses,
         diagnosis.placement,
         diagnosis.explanation.toString(),
         diagnosis.remedy,
-        recurring);
+        recurring == null ? null : RecurringTable.facts(recurring, policy));
+  }
+
+  static RunFacts.Brief brief(String id, Application application, ApplicationRun run) {
+    return new RunFacts.Brief(
+        id,
+        application.name(),
+        application.user(),
+        application.queue(),
+        state(run),
+        run.hitBytes,
+        run.missBytes,
+        run.savedSeconds,
+        runtimeSeconds(run));
+  }
+
+  private static String state(ApplicationRun run) {
+    if (run.outcome == null) {
+      return "unfinished";
+    }
+    return run.outcome.getFailed() ? "failed" : "succeeded";
+  }
+
+  private static @Nullable Double runtimeSeconds(ApplicationRun run) {
+    return run.outcome == null ? null : Double.valueOf(run.outcome.getRuntimeMillis() / 1e3);
+  }
+
+  /** Only a setting that is off, or a missing hook, can be mended. */
+  private @Nullable String remedyFor(CacheReason reason, Application application) {
+    if (reason != CacheReason.CACHED_ELSEWHERE && reason != CacheReason.SHORT_CIRCUIT) {
+      return reason.remedy();
+    }
+    if (!policy.steering().reads()) {
+      return "Turn on steering.reads in the policy.";
+    }
+    if (!policy.firstReads().chooseDisk()) {
+      return "Turn on firstReads.chooseDisk in the policy, so that a copy on another node goes before a local disk.";
+    }
+    if (!policy.scheduling().enabled()) {
+      return "Turn on scheduling.enabled in the policy.";
+    }
+    return application.type().equals("MAPREDUCE") && run.outcome != null && placement == null
+        ? "Give the job Howdah's hook, so that its tasks run beside the copies."
+        : null;
+  }
+
+  private void judgeRuntime(double seconds, Measured observed) {
+    double sizeRatio = (double) (run.hitBytes + run.missBytes) / observed.readBytes();
+    if (observed.runs() == 0 || run.missBytesByReason.containsKey(CacheReason.NOT_ACTIVE)) {
+      return;
+    }
+    if (!(sizeRatio <= LIKE_SIZE && sizeRatio >= 1 / LIKE_SIZE)) {
+      say("Its runs in mode observe read another amount, so their runtimes are no measure.");
+      return;
+    }
+    double saved = 1 - seconds / observed.seconds();
+    String verdict = saved > 0 ? "faster" : "slower";
+    say(
+        String.format(
+            Locale.ROOT,
+            "It took %.1f s, against %.1f s for %s in mode observe, and so was %s.",
+            seconds,
+            observed.seconds(),
+            observed.runs() == 1 ? "one run" : "the mean of " + observed.runs() + " runs",
+            Math.abs(saved) < SAME_RUNTIME
+                ? "no faster"
+                : Math.round(100 * Math.abs(saved)) + "% " + verdict));
   }
 
   private void judgeReads() {
@@ -105,6 +174,12 @@ final class Diagnosis {
             "Of the %s that it read, %.0f%% came from the cache.",
             Units.formatBytes(bytes),
             100 * hitShare));
+    if (run.shortCircuitBytes > 0) {
+      say(
+          "That counts "
+              + Units.formatBytes(run.shortCircuitBytes)
+              + " of whole blocks which it opened by short circuit; how much it read of them is unseen.");
+    }
     if (run.aheadBytes + run.lateBytes > 0) {
       say(
           String.format(
@@ -113,7 +188,7 @@ final class Diagnosis {
               100.0 * run.aheadBytes / bytes,
               100.0 * run.lateBytes / bytes));
     }
-    if (hitShare + (double) run.aheadBytes / bytes < NEARLY_ALL) {
+    if (hitShare + (double) run.aheadBytes / bytes < NEARLY_ALL && !misses.isEmpty()) {
       RunFacts.Misses most = misses.get(0);
       say(Units.formatBytes(most.bytes()) + " missed for one reason. " + most.explanation());
       remedy = most.remedy();
@@ -128,7 +203,7 @@ final class Diagnosis {
 
   private void judgePlacement(double runtimeSeconds) {
     if (placement == null) {
-      say("It sent no hints, so its tasks were placed by the hosts that its listings named.");
+      say("It sent no hints, so its tasks were placed by the hosts that the NameNode named.");
       return;
     }
     say(
@@ -141,9 +216,6 @@ final class Diagnosis {
         && placement.waitedSeconds()
             > Math.max(run.savedSeconds, LONG_WAIT_SHARE * runtimeSeconds)) {
       remedy = "It waited longer than its hits saved: lower scheduling.maxWait in the policy.";
-    } else if (Objects.equals(remedy, CacheReason.CACHED_ELSEWHERE.remedy())) {
-      remedy =
-          "The nodes that cache its input were busy or the fills were late. If it recurs, raise scheduling.maxWait in the policy.";
     }
   }
 

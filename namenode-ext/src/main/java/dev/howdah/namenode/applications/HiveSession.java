@@ -1,5 +1,6 @@
 package dev.howdah.namenode.applications;
 
+import dev.howdah.policy.TablePaths;
 import dev.howdah.policy.learning.RecurringName;
 import java.util.NavigableSet;
 import java.util.Optional;
@@ -18,16 +19,12 @@ final class HiveSession {
   private static final int MAX_TABLES = 3;
   private static final Pattern DAG = Pattern.compile("tez_(?:ta:)?attempt_\\d++_\\d++_(\\d{1,9})_");
 
-  /** The directories of partitions, and those of transactions. */
-  private static final Pattern BELOW_TABLE =
-      Pattern.compile("/(?:[^/=]*+=|(?:base|delta|delete_delta)_\\d).*|/$");
-
   private final NavigableSet<String> listedTables = new TreeSet<>();
   private int dag;
 
   void onListing(String path) {
     if (!path.isEmpty()) {
-      listedTables.add(RecurringName.of(BELOW_TABLE.matcher(path).replaceFirst("")));
+      listedTables.add(RecurringName.of(TablePaths.tableOfDirectory(path)));
       if (listedTables.size() > MAX_TABLES) {
         listedTables.pollLast();
       }

@@ -1,5 +1,6 @@
 package dev.howdah.namenode.coordinator;
 
+import com.carrotsearch.hppc.LongArrayList;
 import dev.howdah.api.CacheStatus;
 import dev.howdah.api.Coverage;
 import dev.howdah.api.DaemonFacts;
@@ -15,7 +16,6 @@ import dev.howdah.namenode.coordinator.agents.OperatorCommands;
 import dev.howdah.namenode.coordinator.agents.Term;
 import dev.howdah.namenode.coordinator.exclusion.ExclusionChecker;
 import dev.howdah.namenode.coordinator.readahead.ReadAheadManager;
-import dev.howdah.namenode.coordinator.stats.BlockGains;
 import dev.howdah.namenode.coordinator.stats.CoordinatorMetrics;
 import dev.howdah.namenode.coordinator.stats.Timeline;
 import dev.howdah.namenode.coordinator.yarn.SchedulerSessions;
@@ -23,9 +23,11 @@ import dev.howdah.namenode.locations.BlockLocationEventQueue;
 import dev.howdah.namenode.locations.BlockLocationEventQueue.BlockLocationEvent;
 import dev.howdah.namenode.locations.BlockReplicas;
 import dev.howdah.namenode.locations.CachedBlocksMap;
+import dev.howdah.namenode.usage.PendingUsage;
 import dev.howdah.policy.Mode;
 import dev.howdah.policy.Policy;
 import dev.howdah.policy.cache.QuotaChange;
+import dev.howdah.policy.cache.Sizing;
 import dev.howdah.policy.document.Values;
 import dev.howdah.proto.AgentCommand;
 import dev.howdah.proto.AgentMessage;
@@ -69,7 +71,7 @@ public final class Coordinator {
   private final LongSupplier clockMillis;
   private final EventBoundary events;
   private final CoordinatorMetrics metrics;
-  private final BlockGains gains;
+  private final AccessProcessor accesses;
   private final Timeline timeline;
   private final ExclusionChecker exclusions;
   private final Applications applications;
@@ -97,7 +99,7 @@ public final class Coordinator {
     this.clockMillis = clockMillis;
     events = new EventBoundary(this::endEvent, faults);
     metrics = new CoordinatorMetrics(surroundings.meters());
-    gains = new BlockGains(surroundings.meters());
+
     timeline = new Timeline(metrics, clockMillis.getAsLong());
     exclusions =
         new ExclusionChecker(
@@ -107,12 +109,13 @@ public final class Coordinator {
     applications = new Applications(surroundings.leastTimedBytes(), nameNode.serviceUsers());
     readAhead =
         new ReadAheadManager(surroundings.view(), applications, exclusions, surroundings.meters());
+    accesses = new AccessProcessor(applications, exclusions, metrics, clockMillis);
     agents =
         new AgentManager(
             clockMillis,
             surroundings.view(),
             exclusions,
-            new AccessProcessor(applications, exclusions, metrics, gains, clockMillis),
+            accesses,
             readAhead,
             metrics,
             this::catchUp);
@@ -190,7 +193,13 @@ public final class Coordinator {
     events.run("its reading ahead", () -> readAhead.tick(now));
     events.run(
         "the DataNodes' states", () -> agents.setOutOfService(nameNode.dataNodesOutOfService()));
-    events.run("its leases' tick", () -> operator.tick(policy.mode() == Mode.ACTIVE));
+    events.run(
+        "its leases' tick",
+        () -> {
+          if (term != null) {
+            operator.tick(policy.mode() == Mode.ACTIVE, term.planner());
+          }
+        });
   }
 
   /** Takes in the opens and listings, which must be known before the next accesses. */
@@ -205,16 +214,42 @@ public final class Coordinator {
 
   /** Caches the blocks whole, spread evenly over their nodes, and holds them for a time. */
   public void warm(List<BlockReplicas> blocks, Duration hold) {
-    events.run(
-        "an order to warm",
-        () -> {
-          catchUp();
-          agents.setOutOfService(nameNode.dataNodesOutOfService());
-          operator.warm(blocks, hold);
-        });
+    warm(blocks, hold, null);
   }
 
-  /** Evicts the blocks, but for pins, and admits none of them for a time. */
+  /**
+   * The same, by order of an operator or of the files' owner.
+   *
+   * @return why nothing was done, if the owner would pass their quota
+   */
+  public Optional<String> warm(List<BlockReplicas> blocks, Duration hold, @Nullable String owner) {
+    Optional<String> refusal =
+        owner == null || term == null
+            ? Optional.empty()
+            : operator.refusal(owner, blocks, term.planner());
+    if (refusal.isEmpty()) {
+      events.run(
+          "an order to warm",
+          () -> {
+            catchUp();
+            agents.setOutOfService(nameNode.dataNodesOutOfService());
+            operator.warm(blocks, hold, owner);
+          });
+    }
+    return refusal;
+  }
+
+  /** Takes over an order to warm that an earlier NameNode was given. */
+  public void holdAgain(List<BlockReplicas> blocks, Duration left, @Nullable String owner) {
+    events.run("an earlier order to warm", () -> operator.holdAgain(blocks, left, owner));
+  }
+
+  /** Replaces the blocks that the policy's rules keep. The first are placed first. */
+  public void keep(LongArrayList blockIds, LongArrayList blockBytes) {
+    events.run("the rules' blocks", () -> operator.keep(blockIds, blockBytes));
+  }
+
+  /** Evicts the blocks, but for pins and what rules keep, and admits none of them for a time. */
   public void evict(List<BlockReplicas> blocks, Duration keepOut) {
     events.run(
         "an order to evict",
@@ -225,7 +260,12 @@ public final class Coordinator {
   }
 
   public Coverage coverage(List<BlockReplicas> blocks) {
-    return operator.coverage(blocks);
+    return inspection().orElseThrow().coverage(blocks);
+  }
+
+  /** Of some blocks that the rules want. One that they have no room for counts as not cached. */
+  public Coverage coverageOfKept(LongArrayList blockIds, LongArrayList blockBytes) {
+    return operator.coverageOfKept(blockIds, blockBytes);
   }
 
   public boolean isActive() {
@@ -233,7 +273,7 @@ public final class Coordinator {
   }
 
   /** Empty while standing by. */
-  OptionalLong epoch() {
+  public OptionalLong epoch() {
     return term == null ? OptionalLong.empty() : OptionalLong.of(term.epoch());
   }
 
@@ -241,7 +281,7 @@ public final class Coordinator {
     return agents.reportGapMillis();
   }
 
-  Policy policy() {
+  public Policy policy() {
     return policy;
   }
 
@@ -249,8 +289,19 @@ public final class Coordinator {
     return applications;
   }
 
-  public BlockGains gains() {
-    return gains;
+  /** The reads since the last call. */
+  public PendingUsage takeUsage() {
+    return accesses.takeUsage();
+  }
+
+  /** Empty while standing by. It is another object whenever the sums start again. */
+  public Optional<Sizing> sizing() {
+    return Optional.ofNullable(term).map(Term::sizing);
+  }
+
+  /** Of all tiers; 0 while standing by. */
+  public long capacityBytes() {
+    return term == null ? 0 : term.planner().capacityBytes();
   }
 
   /** Empty while standing by. */
@@ -259,7 +310,12 @@ public final class Coordinator {
         .map(
             current ->
                 new CacheInspector(
-                    agents, current.planner(), applications, exclusions, clockMillis.getAsLong()));
+                    agents,
+                    operator,
+                    current.planner(),
+                    applications,
+                    exclusions,
+                    clockMillis.getAsLong()));
   }
 
   public GainTimeline timeline(Duration span) {
@@ -290,8 +346,11 @@ public final class Coordinator {
     return Optional.of(
         new CacheStatus(
             Values.word(policy.mode()),
+            clockMillis.getAsLong() / 1000,
             metrics.hitBytes(),
             metrics.missBytes(),
+            metrics.shortCircuitHits(),
+            metrics.shortCircuitMisses(),
             readAhead.totals(),
             tiers.stream().mapToLong(CacheStatus.Tier::usedBytes).sum(),
             tiers.stream()
@@ -328,6 +387,7 @@ public final class Coordinator {
     Policy before = policy;
     policy = changed;
     applications.setPolicy(changed);
+    operator.setPolicy(changed);
     exclusions.setExclusions(changed.exclusions());
     readAhead.setPolicy(changed);
     boolean switchedOff = changed.mode() == Mode.DISABLED && before.mode() != Mode.DISABLED;
@@ -367,6 +427,7 @@ public final class Coordinator {
       agents.abandonTerm();
       surroundings.view().clear();
       begin(current.epoch(), current.blockPool());
+      sizing().ifPresent(fresh -> fresh.totals().add(current.sizing().totals()));
     }
   }
 

@@ -10,6 +10,7 @@ import dev.howdah.namenode.locations.CachePoolClients;
 import dev.howdah.namenode.locations.CachedBlocksMap;
 import dev.howdah.namenode.locations.ClusterLoad;
 import dev.howdah.namenode.locations.ListingNarrower;
+import dev.howdah.namenode.locations.RuleTreeChanges;
 import dev.howdah.namenode.locations.UserRules;
 import dev.howdah.policy.FirstReads;
 import dev.howdah.policy.Mode;
@@ -91,6 +92,7 @@ public final class ClientProtocolInterceptor implements InvocationHandler {
   private final ReadSignals signals;
   private final PlannerCalls plannerCalls;
   private final ListingNarrower narrower;
+  private final RuleTreeChanges ruleTrees = new RuleTreeChanges();
   private volatile UserRules rules = new UserRules(Policy.DEFAULT);
   private volatile Object service = new Object();
 
@@ -134,6 +136,10 @@ public final class ClientProtocolInterceptor implements InvocationHandler {
     return HowdahProtocols.dispatchesTo(stock.getClientRpcServer(), service);
   }
 
+  public RuleTreeChanges ruleTrees() {
+    return ruleTrees;
+  }
+
   public void setPolicy(Policy changed) {
     rules = new UserRules(changed);
   }
@@ -163,9 +169,11 @@ public final class ClientProtocolInterceptor implements InvocationHandler {
           show(new Call(List.of(file.getLocatedBlocks()), reply, arguments, inForce));
         } else if (reply instanceof DirectoryListing listing) {
           show(new Call(locatedFiles(listing), reply, arguments, inForce));
-        } else if (arguments != null
-            && (method.getName().equals("addBlock") || method.getName().equals("complete"))) {
-          noteWrite(reply, arguments, inForce.policy().firstReadsInForce());
+        } else if (arguments != null) {
+          ruleTrees.onCall(method.getName(), arguments, inForce.policy().cacheRules());
+          if (method.getName().equals("addBlock") || method.getName().equals("complete")) {
+            noteWrite(reply, arguments, inForce.policy().firstReadsInForce());
+          }
         }
       } catch (Throwable e) {
         faults.report("lens", method.getName(), e);

@@ -1,10 +1,12 @@
 package dev.howdah.namenode.hadoop;
 
 import dev.howdah.base.config.CoordinatorAddresses;
+import dev.howdah.base.config.SiteKeys;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.OptionalLong;
 import javax.servlet.http.HttpServlet;
@@ -18,6 +20,7 @@ import org.apache.hadoop.hdfs.server.common.JspHelper;
 import org.apache.hadoop.hdfs.server.namenode.FSNamesystem;
 import org.apache.hadoop.hdfs.server.namenode.NameNode;
 import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.util.StringUtils;
 
 /** What Howdah asks of the NameNode that it runs in. Nothing here takes the namesystem's lock. */
 public final class HostNameNode {
@@ -118,6 +121,13 @@ public final class HostNameNode {
     return !site.getBoolean(DFSConfigKeys.DFS_PERMISSIONS_ENABLED_KEY, true)
         || user.getShortUserName().equals(UserGroupInformation.getLoginUser().getShortUserName())
         || Arrays.asList(user.getGroupNames()).contains(group);
+  }
+
+  /** Whether the user may do all that Howdah offers. */
+  public boolean isOperator(UserGroupInformation user) throws IOException {
+    Collection<String> groups =
+        StringUtils.getTrimmedStringCollection(SiteKeys.OPERATOR_GROUPS.in(site()));
+    return isAdministrator(user) || Arrays.stream(user.getGroupNames()).anyMatch(groups::contains);
   }
 
   public String hostName() {

@@ -13,6 +13,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.hadoop.fs.InvalidPathException;
 import org.apache.hadoop.fs.permission.FsAction;
 import org.apache.hadoop.hdfs.protocol.Block;
 import org.apache.hadoop.hdfs.protocol.DatanodeInfo;
@@ -31,13 +32,15 @@ import org.apache.hadoop.security.AccessControlException;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 
-/** From blocks to paths and back. These are Howdah's only uses of the namesystem's read lock. */
+/**
+ * From blocks to paths and back. Only this and {@link Directories} take the namesystem's read lock.
+ */
 public final class Namespace {
   /** Of blocks, files and directories together, under one path. */
   public static final int MAX_ENTRIES = 200_000;
 
   /** A file's blocks. An erasure-coded one has those of its data cells, which are what is read. */
-  public record FileBlocks(String path, List<BlockReplicas> blocks) {}
+  public record FileBlocks(String path, long modifiedMillis, List<BlockReplicas> blocks) {}
 
   /** There is more under the path than one request may ask about. */
   public static final class TooLargeException extends IOException {
@@ -110,12 +113,13 @@ public final class Namespace {
    * @return null unless that is a closed file of the present tree
    */
   @Nullable LocatedBlocks blockAt(String path, long offset) throws IOException {
+    if (path.contains("/.snapshot/") || path.startsWith("/.reserved/")) {
+      return null;
+    }
     FSNamesystem namesystem = nameNode.getNamesystem();
     namesystem.readLock();
     try {
-      if (path.contains("/.snapshot/")
-          || path.startsWith("/.reserved/")
-          || !(namesystem.getFSDirectory().getINode(path) instanceof INodeFile file)
+      if (!(namesystem.getFSDirectory().getINode(path) instanceof INodeFile file)
           || file.isUnderConstruction()
           || file.isStriped()) {
         return null;
@@ -133,6 +137,16 @@ public final class Namespace {
   public boolean canRead(String path, UserGroupInformation user) throws IOException {
     // A file that is being deleted has a path that lacks its root.
     return path.startsWith("/") && as(user, () -> allows(path, FsAction.READ));
+  }
+
+  /** False too if it does not exist, or the user cannot reach it. */
+  public boolean isOwner(String path, UserGroupInformation user) throws IOException {
+    try {
+      HdfsFileStatus status = as(user, () -> nameNode.getRpcServer().getFileInfo(path));
+      return status != null && status.getOwner().equals(user.getShortUserName());
+    } catch (AccessControlException | InvalidPathException unreachable) {
+      return false;
+    }
   }
 
   private boolean allows(String path, FsAction action) throws IOException {
@@ -175,7 +189,9 @@ public final class Namespace {
             directories.add(status.getFullName(directory));
           } else if (status instanceof HdfsLocatedFileStatus file
               && file.getLocatedBlocks() != null) {
-            files.add(new FileBlocks(status.getFullName(directory), blocksOf(file)));
+            files.add(
+                new FileBlocks(
+                    status.getFullName(directory), file.getModificationTime(), blocksOf(file)));
             entries += files.get(files.size() - 1).blocks().size();
           }
         }

@@ -33,9 +33,11 @@ public final class Api {
     api.routes.addAll(new ModeRoute(backend).routes());
     api.routes.addAll(new StatusRoutes(backend).routes());
     api.routes.addAll(new ApplicationRoutes(backend).routes());
-    api.routes.addAll(new ExplainRoute(backend).routes());
+    api.routes.addAll(new UsageRoutes(backend).routes());
+    ListingTurns turns = new ListingTurns();
+    api.routes.addAll(new ExplainRoute(backend, turns).routes());
     api.routes.addAll(new HealthRoute(backend).routes());
-    api.routes.addAll(new CacheRoutes(backend).routes());
+    api.routes.addAll(new CacheRoutes(backend, turns).routes());
     api.routes.addAll(Documents.routes());
     api.routes.add(
         new Route(
@@ -85,7 +87,7 @@ public final class Api {
           .reply();
     }
     try {
-      return handle(route, new RestCall(request, host, route.parameters()));
+      return handle(route, new RestCall(request, host, route));
     } catch (Problem problem) {
       return problem.reply(request);
     } catch (InvalidPolicyException invalid) {

@@ -3,14 +3,15 @@ package dev.howdah.namenode.rest;
 import dev.howdah.namenode.applications.Viewer;
 import dev.howdah.namenode.coordinator.Coordinator;
 import dev.howdah.namenode.coordinator.CoordinatorService;
-import dev.howdah.namenode.coordinator.stats.TopFiles;
 import dev.howdah.namenode.hadoop.ClientProtocolInterceptor;
 import dev.howdah.namenode.hadoop.HostNameNode;
 import dev.howdah.namenode.hadoop.Namespace;
 import dev.howdah.namenode.hadoop.OtherNameNodes;
-import dev.howdah.namenode.locations.CachedBlocksMap;
+import dev.howdah.namenode.rules.HoldKeeper;
+import dev.howdah.namenode.rules.RuleKeeper;
 import dev.howdah.namenode.store.PolicyManager;
 import dev.howdah.namenode.store.StoredPolicy;
+import dev.howdah.namenode.usage.UsageAccounts;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.List;
@@ -27,8 +28,9 @@ public record Backend(
     CoordinatorService coordinator,
     PolicyManager policies,
     ClientProtocolInterceptor lens,
-    CachedBlocksMap view,
-    TopFiles topFiles) {
+    UsageAccounts usage,
+    RuleKeeper rules,
+    HoldKeeper holds) {
   void requireActive() throws Problem {
     if (!host.isActive()) {
       throw Problem.standby(others.active());
@@ -63,9 +65,9 @@ public record Backend(
    */
   Optional<String> policyProblem(RestCall call) throws Problem, IOException {
     Optional<String> problem = policies.problem();
-    return problem.isEmpty() || call.viewer().administrator()
+    return problem.isEmpty() || call.viewer().operator()
         ? problem
-        : Optional.of("an HDFS administrator is shown the cause");
+        : Optional.of("an operator is shown the cause");
   }
 
   /** The files under the request's path that its caller can read. */
@@ -74,8 +76,8 @@ public record Backend(
     Viewer viewer = call.viewer();
     Namespace namespace = new Namespace(host);
     try {
-      return viewer.administrator()
-          ? namespace.filesUnder(call.path(), call.caller())
+      return viewer.operator()
+          ? namespace.filesUnder(call.path(), call.namespaceUser())
           : namespace.readableFilesUnder(call.path(), call.caller());
     } catch (FileNotFoundException e) {
       throw new Problem(404, call.path() + " does not exist");
@@ -89,6 +91,6 @@ public record Backend(
 
   private Problem notStarted() {
     Problem problem = new Problem(503, "Howdah has not read its policy");
-    return problem.tellingAdministrators(policies.problem().orElse("it is starting"));
+    return problem.tellingOperators(policies.problem().orElse("it is starting"));
   }
 }

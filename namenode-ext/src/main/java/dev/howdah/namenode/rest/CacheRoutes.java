@@ -1,33 +1,55 @@
 package dev.howdah.namenode.rest;
 
 import dev.howdah.api.Coverage;
+import dev.howdah.api.RuleReport;
+import dev.howdah.namenode.applications.Viewer;
 import dev.howdah.namenode.coordinator.Coordinator;
 import dev.howdah.namenode.coordinator.exclusion.ExclusionChecker;
 import dev.howdah.namenode.hadoop.Namespace;
 import dev.howdah.namenode.locations.BlockReplicas;
+import dev.howdah.policy.Application;
 import dev.howdah.policy.Mode;
 import dev.howdah.policy.Policy;
 import dev.howdah.policy.Units;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 
-/** An operator's orders for the files under a path. A dry run only tells how much is cached. */
-record CacheRoutes(Backend backend) {
+/**
+ * Orders for the files under a path, from an operator or from its owner, and what is kept by order.
+ * A dry run only tells how much is cached.
+ */
+record CacheRoutes(Backend backend, ListingTurns turns) {
   private static final Duration LONGEST_TIME = Duration.ofDays(30);
   private static final Duration POLL_PAUSE = Duration.ofMillis(50);
   private static final int MAX_POLLS = 100;
 
   List<Route> routes() {
     return List.of(
-        new Route("POST", "v1/warm", Set.of("path", "hold", "dryRun"), this::warm),
-        new Route("POST", "v1/evict", Set.of("path", "keepOut", "dryRun"), this::evict));
+        new Route("POST", "v1/warm", Set.of("path", "hold", "dryRun"), ordered(this::warm)),
+        new Route("POST", "v1/evict", Set.of("path", "keepOut", "dryRun"), ordered(this::evict)),
+        new Route("GET", "v1/rules", Set.of(), this::rules));
+  }
+
+  /** An operator never waits for a turn. */
+  private Route.Handler ordered(Route.Handler handler) {
+    return call -> {
+      call.requireOwnOrigin();
+      if (call.viewer().operator()) {
+        return handler.handle(call);
+      }
+      backend.requireActive();
+      if (!new Namespace(backend.host()).isOwner(call.path(), call.caller())) {
+        throw call.refuseAsNoOperator("does not own " + call.path() + ", and ");
+      }
+      return turns.inTurn(handler).handle(call);
+    };
   }
 
   private Reply warm(RestCall call) throws Problem, IOException {
-    call.requireAdministrator();
     Policy policy = backend.policy().policy();
     Duration hold = call.duration("hold", LONGEST_TIME).orElse(policy.window());
     List<Namespace.FileBlocks> files = backend.filesOf(call);
@@ -37,19 +59,27 @@ record CacheRoutes(Backend backend) {
     if (policy.mode() != Mode.ACTIVE) {
       throw new Problem(409, "Howdah caches nothing until its mode is active");
     }
+    Viewer viewer = call.viewer();
+    String owner = viewer.operator() ? null : viewer.user();
+    if (owner != null && policy.exclusions().excludes(Application.ofUser(owner))) {
+      throw new Problem(403, "the policy lets " + owner + " bring nothing into the cache");
+    }
     List<BlockReplicas> allowed =
         blocksOf(
             files.stream()
                 .filter(file -> policy.exclusions().ruleFor(realPathOf(file)).isEmpty())
                 .toList());
     awaitFullReports();
-    backend.order(state -> state.warm(allowed, hold));
+    Optional<String> refusal = backend.ask(state -> state.warm(allowed, hold, owner));
+    if (refusal.isPresent()) {
+      throw new Problem(409, refusal.get());
+    }
+    remember(call, true, hold);
     call.audit("warm", "path", call.path(), "hold", Units.formatDuration(hold));
     return coverage(files);
   }
 
   private Reply evict(RestCall call) throws Problem, IOException {
-    call.requireAdministrator();
     Duration keepOut = call.duration("keepOut", LONGEST_TIME).orElse(Duration.ZERO);
     List<Namespace.FileBlocks> files = backend.filesOf(call);
     if (call.flag("dryRun")) {
@@ -63,8 +93,25 @@ record CacheRoutes(Backend backend) {
               state.evict(blocks, keepOut);
               return state.coverage(blocks);
             });
+    remember(call, false, keepOut);
     call.audit("evict", "path", call.path(), "keepOut", Units.formatDuration(keepOut));
     return Reply.json(left);
+  }
+
+  private Reply rules(RestCall call) throws Problem, IOException {
+    Viewer viewer = call.viewer();
+    Policy policy = backend.policy().policy();
+    return Reply.json(
+        new RuleReport(
+            viewer.operator() ? backend.rules().report(policy) : List.of(),
+            backend.holds().report(viewer),
+            !viewer.operator()));
+  }
+
+  private void remember(RestCall call, boolean warm, Duration time) throws Problem, IOException {
+    backend
+        .holds()
+        .record(call.path(), warm, time, call.viewer(), backend.policies().problem().isEmpty());
   }
 
   /** Exclusions go by a file's own path, and not by one through a snapshot or /.reserved. */

@@ -1,13 +1,15 @@
 package dev.howdah.namenode.rest;
 
+import com.google.common.collect.Lists;
+import dev.howdah.api.Coverage;
 import dev.howdah.api.PathExplanation;
 import dev.howdah.api.PathExplanation.BlockExplanation;
 import dev.howdah.namenode.applications.Viewer;
 import dev.howdah.namenode.coordinator.agents.CacheInspector;
-import dev.howdah.namenode.coordinator.stats.BlockState;
+import dev.howdah.namenode.explain.BlockExplainer;
+import dev.howdah.namenode.explain.BlockState;
 import dev.howdah.namenode.hadoop.Namespace;
 import dev.howdah.namenode.locations.BlockReplicas;
-import dev.howdah.policy.Glob;
 import dev.howdah.policy.Policy;
 import dev.howdah.policy.document.Values;
 import java.io.IOException;
@@ -16,40 +18,21 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Semaphore;
+import java.util.TreeMap;
 import org.apache.hadoop.security.UserGroupInformation;
 
 /** Says for each block under a path where it is cached, or why not. */
-final class ExplainRoute {
-  /** Anyone may ask, and each request may list a large directory. */
-  private static final int REQUESTS_AT_ONCE = 4;
+record ExplainRoute(Backend backend, ListingTurns turns) {
+  /** Reports get their turn on the coordinator's thread between batches. */
+  private static final int BLOCKS_IN_A_BATCH = 1000;
 
   private record Part(String path, int index, BlockReplicas block) {}
 
-  private final Backend backend;
-  private final Namespace namespace;
-  private final Semaphore turns = new Semaphore(REQUESTS_AT_ONCE);
-
-  ExplainRoute(Backend backend) {
-    this.backend = backend;
-    namespace = new Namespace(backend.host());
-  }
-
   List<Route> routes() {
-    return List.of(new Route("GET", "v1/explain", Set.of("path", "offset", "limit"), this::inTurn));
-  }
-
-  private Reply inTurn(RestCall call) throws Problem, IOException {
-    if (!turns.tryAcquire()) {
-      throw new Problem(503, REQUESTS_AT_ONCE + " other paths are being explained; try again");
-    }
-    try {
-      return explain(call);
-    } finally {
-      turns.release();
-    }
+    return List.of(
+        new Route(
+            "GET", "v1/explain", Set.of("path", "offset", "limit"), turns.inTurn(this::explain)));
   }
 
   private Reply explain(RestCall call) throws Problem, IOException {
@@ -64,32 +47,60 @@ final class ExplainRoute {
         parts.add(new Part(file.path(), i, file.blocks().get(i)));
       }
     }
-    List<Part> cached =
-        parts.stream()
-            .filter(part -> !backend.view().holdersOf(part.block().blockId()).isEmpty())
-            .toList();
+    Map<String, String> hosts = new HashMap<>();
+    backend.host().workers().forEach(worker -> hosts.put(worker.uuid(), worker.host()));
+
+    // The sums and the rows come from one look at each block, so they agree.
+    Coverage sum = Coverage.NONE;
+    Map<String, Integer> byReason = new TreeMap<>();
+    List<BlockState> shown = new ArrayList<>();
+    int number = 0;
+    for (List<Part> batch : Lists.partition(parts, BLOCKS_IN_A_BATCH)) {
+      List<BlockState> states =
+          backend.ask(
+              state -> {
+                CacheInspector inspector = state.inspection().orElseThrow();
+                return batch.stream()
+                    .map(part -> inspector.of(part.block(), viewer, hosts))
+                    .toList();
+              });
+      for (BlockState state : states) {
+        Part part = parts.get(number);
+        boolean excluded = policy.exclusions().ruleFor(part.path()).isPresent();
+        sum = sum.plus(Coverage.of(part.block().bytes(), state.copies(), state.waiting()));
+        byReason.merge(
+            Values.word(BlockExplainer.reason(state, policy.mode(), excluded)), 1, Integer::sum);
+        if (number++ >= page.offset() && shown.size() < page.limit()) {
+          shown.add(state);
+        }
+      }
+    }
+
+    BlockExplainer explainer =
+        new BlockExplainer(policy, viewer.operator(), rivalPaths(shown, call));
+    List<BlockExplanation> blocks = new ArrayList<>();
+    for (Part part : page.from(parts)) {
+      blocks.add(
+          explainer.explain(part.path(), part.index(), part.block(), shown.get(blocks.size())));
+    }
     return Reply.json(
         new PathExplanation(
             call.path(),
             Values.word(policy.mode()),
             files.size(),
-            parts.stream().mapToLong(part -> part.block().bytes()).sum(),
-            cached.size(),
-            cached.stream().mapToLong(part -> part.block().bytes()).sum(),
-            explain(page.from(parts), policy, viewer, call.caller())),
+            sum.bytes(),
+            sum.cachedBlocks(),
+            sum.cachedBytes(),
+            sum.partialBlocks(),
+            byReason,
+            blocks),
         page.info(parts.size(), null));
   }
 
-  private List<BlockExplanation> explain(
-      List<Part> parts, Policy policy, Viewer viewer, UserGroupInformation caller)
+  /** By block, those that the caller can read. */
+  private Map<Long, String> rivalPaths(List<BlockState> states, RestCall call)
       throws Problem, IOException {
-    List<BlockState> states =
-        backend.ask(
-            state -> {
-              CacheInspector inspection = state.inspection().orElseThrow();
-              return parts.stream().map(part -> inspection.of(part.block(), viewer)).toList();
-            });
-    Map<Long, String> rivals = new HashMap<>();
+    Namespace namespace = new Namespace(backend.host());
     List<Long> rivalIds =
         states.stream()
             .map(BlockState::rival)
@@ -97,27 +108,13 @@ final class ExplainRoute {
             .map(BlockState.Rival::blockId)
             .distinct()
             .toList();
+    UserGroupInformation user = call.namespaceUser();
+    Map<Long, String> paths = new HashMap<>();
     for (Map.Entry<Long, String> rival : namespace.pathsOf(rivalIds).entrySet()) {
-      if (namespace.canRead(rival.getValue(), caller)) {
-        rivals.put(rival.getKey(), rival.getValue());
+      if (namespace.canRead(rival.getValue(), user)) {
+        paths.put(rival.getKey(), rival.getValue());
       }
     }
-    Map<String, Optional<Glob>> rules = new HashMap<>();
-    List<BlockExplanation> blocks = new ArrayList<>();
-    for (int i = 0; i < parts.size(); i++) {
-      Part part = parts.get(i);
-      Optional<Glob> rule = rules.computeIfAbsent(part.path(), policy.exclusions()::ruleFor);
-      blocks.add(
-          BlockExplainer.explain(
-              part.path(),
-              part.index(),
-              part.block(),
-              states.get(i),
-              policy,
-              rule,
-              viewer.administrator(),
-              rivals));
-    }
-    return blocks;
+    return paths;
   }
 }

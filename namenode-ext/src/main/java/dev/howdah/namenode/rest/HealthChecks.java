@@ -22,6 +22,7 @@ import java.util.function.Predicate;
 /** What is wrong with an install, and the remedies. Hosts with the same fault share a finding. */
 final class HealthChecks {
   private static final int MAX_FINDINGS = 100;
+  private static final int TELLING_OPENS = 100;
   private static final double MAX_PINNED_SHARE = 0.75;
 
   private final Map<Finding, Set<String>> hostsByFinding = new LinkedHashMap<>();
@@ -185,6 +186,33 @@ final class HealthChecks {
                   .formatted(Units.formatBytes(pinnedBytes), Units.formatBytes(capacityBytes)),
               "See hdfs cacheadmin -listDirectives -stats. Remove directives, give their pools a -limit, or add capacity.")
           .addAll(hosts);
+    }
+  }
+
+  /** It names no path, since anyone may ask. */
+  void checkRules(long rulesCutShort) {
+    if (rulesCutShort > 0) {
+      add(
+          Finding.WARNING,
+          "rules",
+          "The policy's rules by path want more than fits, which leaves no room for automatic caching.",
+          "See hdfs cacheadmin -listRules. Narrow the rules, or add capacity.");
+    }
+  }
+
+  /** A short-circuit reader is given the replica's own files, so a copy in a file is of no use. */
+  void checkShortCircuit(CacheStatus status) {
+    for (CacheStatus.Node node : status.nodes()) {
+      if (node.shortCircuitMisses() >= TELLING_OPENS
+          && node.shortCircuitHits() == 0
+          && node.tiers().stream().anyMatch(tier -> tier.copies() > 0)) {
+        add(
+                Finding.WARNING,
+                "short-circuit",
+                "Short-circuit readers have never hit on nodes that have copies, and the hit share does not show their reads.",
+                "They gain only from resident or locked DRAM; see howdah.tier.dram.kind.")
+            .add(node.host());
+      }
     }
   }
 

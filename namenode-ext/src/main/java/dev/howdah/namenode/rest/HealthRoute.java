@@ -55,6 +55,7 @@ record HealthRoute(Backend backend) {
     findings.checkLens(lensInstalled);
     findings.checkStore(policies, policyProblem, host.isHighlyAvailable());
     findings.checkAgents(agents, without);
+    findings.checkRules(backend.rules().rulesCutShort());
     policies
         .current()
         .ifPresent(stored -> findings.checkPolicy(stored.policy(), schedulers.size()));
@@ -65,6 +66,7 @@ record HealthRoute(Backend backend) {
             status -> {
               findings.checkTiers(status, policies.current().orElseThrow().policy());
               findings.checkPins(status);
+              findings.checkShortCircuit(status);
               findings.checkLending(status);
             });
     findings.checkInstalls(nameNode, Stream.concat(schedulers.stream(), agents.stream()).toList());
@@ -85,7 +87,7 @@ record HealthRoute(Backend backend) {
   private static Health.StoreState storeOf(
       PolicyManager policies, Optional<String> problem, RestCall call) throws Problem, IOException {
     // Who gave an order, and when, is a part of the policy's history.
-    boolean showOrders = !policies.unstored().isEmpty() && call.viewer().administrator();
+    boolean showOrders = !policies.unstored().isEmpty() && call.viewer().operator();
     return new Health.StoreState(
         policies.store() instanceof FileStore ? "file" : "zookeeper",
         policies.store().toString(),

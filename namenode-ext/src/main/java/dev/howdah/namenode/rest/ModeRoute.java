@@ -22,7 +22,7 @@ record ModeRoute(Backend backend) {
   }
 
   private Reply set(RestCall call) throws Problem, IOException, InvalidPolicyException {
-    String user = call.requireAdministrator();
+    String user = call.requireOperator();
     backend.requireActive();
     Mode mode =
         call.parameter("mode", Values.choice(Mode.class))

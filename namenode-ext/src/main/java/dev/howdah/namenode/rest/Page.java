@@ -1,6 +1,7 @@
 package dev.howdah.namenode.rest;
 
 import dev.howdah.api.PageInfo;
+import dev.howdah.namenode.applications.Viewer;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -33,6 +34,11 @@ record Page(int offset, int limit) {
   /** A reply with the fields of {@code head}, and with this page of the list under its name. */
   Reply reply(Object head, String name, List<?> all) {
     return Reply.json(head, Map.of(name, from(all)), info(all.size(), null));
+  }
+
+  /** A reply with this page of a list that has only what the viewer may see. */
+  Reply reply(String name, List<?> all, Viewer viewer) {
+    return Reply.json(Map.of(name, from(all)), info(all.size(), !viewer.operator()));
   }
 
   PageInfo info(int total, @Nullable Boolean restricted) {

@@ -34,7 +34,7 @@ record PolicyRoutes(Backend backend) {
   }
 
   private Reply put(RestCall call) throws Problem, IOException, InvalidPolicyException {
-    String user = call.requireAdministrator();
+    String user = call.requireOperator();
     backend.requireActive();
     boolean diff = call.flag("diff");
     // Checked before the store is touched, so that a bad policy is told so even while that is away.
@@ -102,7 +102,7 @@ record PolicyRoutes(Backend backend) {
 
   /** The policy and its history name paths, users and applications that HDFS and YARN may hide. */
   private StoredPolicy shown(RestCall call) throws Problem, IOException {
-    call.requireAdministrator();
+    call.requireOperator();
     return backend.policy();
   }
 

@@ -42,13 +42,13 @@ final class Problem extends Exception {
   }
 
   /** Adds a cause that other callers must not see. */
-  Problem tellingAdministrators(String cause) {
+  Problem tellingOperators(String cause) {
     confidentialCause = cause;
     return this;
   }
 
   Problem asSeenBy(RestCall call) throws Problem, IOException {
-    return confidentialCause != null && call.viewer().administrator()
+    return confidentialCause != null && call.viewer().operator()
         ? new Problem(status, getMessage() + ": " + confidentialCause)
         : this;
   }

@@ -2,6 +2,7 @@ package dev.howdah.namenode.rest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.howdah.base.config.SiteKeys;
 import dev.howdah.namenode.applications.Viewer;
 import dev.howdah.namenode.hadoop.HostNameNode;
 import dev.howdah.namenode.store.AuditLog;
@@ -39,10 +40,11 @@ final class RestCall {
    * Reads the body before anything asks the request for a parameter: Jetty would take a body that
    * curl has labelled as a form, and leave none.
    *
-   * @param known any other parameter is refused, or a misspelt dry run would be a real one
+   * @param route a parameter that it lacks is refused, or a misspelt dry run would be a real one.
+   *     The page is the exception, since links to it pick up parameters on their way.
    */
-  RestCall(HttpServletRequest request, HostNameNode host, Set<String> known)
-      throws IOException, Problem {
+  RestCall(HttpServletRequest request, HostNameNode host, Route route) throws IOException, Problem {
+    Set<String> known = route.parameters();
     this.request = request;
     this.host = host;
     int limit = PolicyDocument.MAX_BYTES;
@@ -57,7 +59,8 @@ final class RestCall {
     for (String pair : Objects.requireNonNullElse(request.getQueryString(), "").split("&", -1)) {
       String[] parts = pair.split("=", 2);
       String name = decode(parts[0]);
-      if (!pair.isEmpty() && !known.contains(name) && !IDENTITY.contains(name)) {
+      boolean taken = known.contains(name) || IDENTITY.contains(name) || route.path().isEmpty();
+      if (!pair.isEmpty() && !taken) {
         String takes = known.isEmpty() ? "none" : String.join(", ", known);
         throw new Problem(400, name + " is not a parameter of this route, which takes " + takes);
       }
@@ -114,24 +117,39 @@ final class RestCall {
 
   Viewer viewer() throws IOException, Problem {
     UserGroupInformation caller = caller();
-    return new Viewer(caller.getShortUserName(), host.isAdministrator(caller));
+    return new Viewer(caller.getShortUserName(), host.isOperator(caller));
+  }
+
+  /**
+   * As whom the namespace is read. An operator sees every path, as the NameNode's own user does.
+   */
+  UserGroupInformation namespaceUser() throws IOException, Problem {
+    return viewer().operator() ? UserGroupInformation.getLoginUser() : caller();
   }
 
   /** Returns the caller's name, if the caller may read the policy and change things. */
-  String requireAdministrator() throws IOException, Problem {
-    // A browser sends a form to any site, with the user's credentials, but says where it is from.
+  String requireOperator() throws IOException, Problem {
+    requireOwnOrigin();
+    Viewer viewer = viewer();
+    if (!viewer.operator()) {
+      throw refuseAsNoOperator("");
+    }
+    return viewer.user();
+  }
+
+  /** A browser sends a form to any site, with the user's credentials, but says where it is from. */
+  void requireOwnOrigin() throws Problem {
     String ownOrigin = request.getScheme() + "://" + header("Host").orElse("");
     if (!header("Origin").orElse(ownOrigin).equalsIgnoreCase(ownOrigin)) {
-      throw refuse("a page of another site may not act as an administrator");
+      throw refuse("a page of another site may not give orders, or read the policy");
     }
-    UserGroupInformation caller = caller();
-    if (!host.isAdministrator(caller)) {
-      throw refuse(
-          caller.getShortUserName()
-              + " is not an HDFS administrator; call as one, with "
-              + (UserGroupInformation.isSecurityEnabled() ? "its ticket" : "?user.name=NAME"));
-    }
-    return caller.getShortUserName();
+  }
+
+  /** The text stands between the user's name and the rest. */
+  Problem refuseAsNoOperator(String otherLack) throws Problem {
+    return refuse(
+        "%s %sis not an HDFS administrator or in a group of %s; act as a user who is"
+            .formatted(caller().getShortUserName(), otherLack, SiteKeys.OPERATOR_GROUPS.key()));
   }
 
   /** Records a change that this request has made, with names and values in turn. */

@@ -36,10 +36,20 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
   /v1/top:
     get:
-      summary: The files and recurring applications that have gained most. Both lists take the same page.
-      parameters: [$ref: "#/components/parameters/offset", $ref: "#/components/parameters/limit"]
+      summary: What has gained most. Without by, the files and the recurring applications, which take the same page.
+      parameters:
+        - $ref: "#/components/parameters/by"
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/period"
+        - $ref: "#/components/parameters/offset"
+        - $ref: "#/components/parameters/limit"
       responses:
-        "200": {description: The best first, content: {application/json: {schema: {$ref: "#/components/schemas/Top"}}}}
+        "200":
+          description: With by, a Usage
+          content:
+            application/json:
+              schema:
+                anyOf: [$ref: "#/components/schemas/Top", $ref: "#/components/schemas/Usage"]
         default: {$ref: "#/components/responses/Problem"}
   /v1/applications:
     get:
@@ -56,12 +66,38 @@ paths:
       responses:
         "200": {description: The application, content: {application/json: {schema: {$ref: "#/components/schemas/Run"}}}}
         default: {$ref: "#/components/responses/Problem"}
+  /v1/runs:
+    get:
+      summary: The YARN applications that are remembered, the newest first.
+      parameters:
+        - {name: filter, in: query, description: "Text in the id, name, user or queue, in any letter case", schema: {type: string}}
+        - $ref: "#/components/parameters/offset"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200": {description: A page, content: {application/json: {schema: {$ref: "#/components/schemas/RunList"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/rules:
+    get:
+      summary: The policy's rules by path with what they keep, and the holds and keep-outs in force. Others than operators see only their own orders.
+      responses:
+        "200": {description: Both lists, content: {application/json: {schema: {$ref: "#/components/schemas/Rules"}}}}
+        default: {$ref: "#/components/responses/Problem"}
   /v1/report:
     get:
-      summary: Measured runs of recurring applications in mode observe against mode active, by name.
-      parameters: [$ref: "#/components/parameters/offset", $ref: "#/components/parameters/limit"]
+      summary: With by, what has read most from disk. Without, measured runs of recurring applications in mode observe against mode active, by name.
+      parameters:
+        - $ref: "#/components/parameters/by"
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/period"
+        - $ref: "#/components/parameters/offset"
+        - $ref: "#/components/parameters/limit"
       responses:
-        "200": {description: A page, content: {application/json: {schema: {$ref: "#/components/schemas/Report"}}}}
+        "200":
+          description: With by, a Usage
+          content:
+            application/json:
+              schema:
+                anyOf: [$ref: "#/components/schemas/Report", $ref: "#/components/schemas/Usage"]
         default: {$ref: "#/components/responses/Problem"}
   /v1/sizing:
     get:
@@ -78,7 +114,7 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
   /v1/policy:
     get:
-      summary: The policy in force. For administrators.
+      summary: The policy in force. For operators.
       responses:
         "200":
           description: The policy
@@ -86,7 +122,7 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/Policy"}}}
         default: {$ref: "#/components/responses/Problem"}
     put:
-      summary: Replaces the policy. For administrators.
+      summary: Replaces the policy. For operators.
       parameters:
         - $ref: "#/components/parameters/dryRun"
         - {name: diff, in: query, description: Answer with the changes as well as the policy, schema: {type: boolean}}
@@ -107,14 +143,14 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
   /v1/policy/history:
     get:
-      summary: The last 50 versions of the policy, the newest first. For administrators.
+      summary: The last 50 versions of the policy, the newest first. For operators.
       parameters: [$ref: "#/components/parameters/offset", $ref: "#/components/parameters/limit"]
       responses:
         "200": {description: A page, content: {application/json: {schema: {$ref: "#/components/schemas/History"}}}}
         default: {$ref: "#/components/responses/Problem"}
   /v1/policy/history/{id}:
     get:
-      summary: One version of the policy. PUT it to revert. Version 0 is that of a new install. For administrators.
+      summary: One version of the policy. PUT it to revert. Version 0 is that of a new install. For operators.
       parameters:
         - {name: id, in: path, required: true, schema: {type: integer}}
       responses:
@@ -122,7 +158,7 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
   /v1/mode:
     post:
-      summary: Switches the cluster or one node, and leaves the rest of the policy alone. For administrators.
+      summary: Switches the cluster or one node, and leaves the rest of the policy alone. For operators.
       description: >-
         Mode disabled takes effect even while the policy's store is away, and is stored when that
         returns. A node is either disabled or in the cluster's mode, to which active returns it.
@@ -134,7 +170,7 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
   /v1/warm:
     post:
-      summary: Caches the files under a path, and holds them for a time. For administrators.
+      summary: Caches the files under a path, and holds them for a time. For operators, and for the path's owner within their quota.
       parameters:
         - $ref: "#/components/parameters/path"
         - {name: hold, in: query, description: "Up to 30d; by default the policy's window", schema: {type: string}}
@@ -144,7 +180,7 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
   /v1/evict:
     post:
-      summary: Evicts the files under a path, but for pins. For administrators.
+      summary: Evicts the files under a path, but for pins and what rules keep. For operators, and for the path's owner.
       parameters:
         - $ref: "#/components/parameters/path"
         - {name: keepOut, in: query, description: "How long to admit none of them, up to 30d", schema: {type: string}}
@@ -167,6 +203,9 @@ components:
     offset: {name: offset, in: query, description: The nextOffset of the page before, schema: {type: integer, minimum: 0, default: 0}}
     limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
     path: {name: path, in: query, required: true, description: An absolute HDFS path, schema: {type: string}}
+    by: {name: by, in: query, description: What to roll up. A table is a folder with its partitions., schema: {$ref: "#/components/schemas/By"}}
+    name: {name: name, in: query, description: "Only this queue or user, or the tables or files under this path", schema: {type: string}}
+    period: {name: period, in: query, description: "How far back, up to 7d", schema: {type: string, default: 1d}}
     dryRun: {name: dryRun, in: query, description: Change nothing, schema: {type: boolean}}
   responses:
     Problem:
@@ -191,7 +230,7 @@ components:
     Mode: {type: string, enum: [observe, active, disabled]}
     Total: {type: integer, description: The length of the whole list}
     NextOffset: {type: integer, description: Present if more follow}
-    Restricted: {type: boolean, description: "The caller is no administrator, and is shown only their own"}
+    Restricted: {type: boolean, description: "The caller is no operator, and is shown only their own"}
     Strings: {type: array, items: {type: string}}
     Counts: {type: object, additionalProperties: {type: integer}}
     Status:
@@ -199,8 +238,20 @@ components:
       required: [mode, hitBytes, missBytes, usedBytes, capacityBytes, copies, fillsUnderWay, schedulers, trackedBlocks, disabledNodes, nodes, total]
       properties:
         mode: {$ref: "#/components/schemas/Mode"}
+        seconds: {type: integer, description: "Since the NameNode started, which is the time that the counts cover"}
         hitBytes: {type: integer}
         missBytes: {type: integer}
+        shortCircuitHits: {type: integer, description: "Opens, whose bytes are unseen and in neither hitBytes nor missBytes"}
+        shortCircuitMisses: {type: integer}
+        caller: {type: string, description: The user that the request is taken to be from}
+        operator: {type: boolean, description: Whether that user is one}
+        absentNodes:
+          type: array
+          description: DataNodes that have stopped, or whose agent has not reported
+          items:
+            type: object
+            required: [host, alive]
+            properties: {host: {type: string}, alive: {type: boolean, description: The NameNode has not yet declared it dead}}
         readAhead: {$ref: "#/components/schemas/ReadAhead"}
         usedBytes: {type: integer}
         capacityBytes: {type: integer}
@@ -208,7 +259,7 @@ components:
         fillsUnderWay: {type: integer}
         schedulers: {type: integer}
         trackedBlocks: {type: integer}
-        policyProblem: {type: string, description: "Present if the policy's store cannot be used. Only administrators are told why."}
+        policyProblem: {type: string, description: "Present if the policy's store cannot be used. Only operators are told why."}
         disabledNodes: {$ref: "#/components/schemas/Strings"}
         nodes: {type: array, items: {$ref: "#/components/schemas/Node"}}
         total: {$ref: "#/components/schemas/Total"}
@@ -271,7 +322,7 @@ components:
               taskSecondsSaved: {type: number}
     Reason:
       type: string
-      enum: [cached, filling, not-active, excluded, kept-out, no-tier, not-read, first-read, cached-elsewhere, evicted, read-too-little, too-large, outranked, over-quota, making-room, untracked]
+      enum: [cached, filling, not-active, excluded, staging, kept-out, no-tier, not-read, first-read, not-yet-filled, cached-elsewhere, cached-in-part, short-circuit, evicted, read-too-little, too-large, outranked, held, reserved, over-quota, making-room, untracked]
     Explanation:
       type: object
       required: [path, mode, files, bytes, cachedBlocks, cachedBytes, blocks, total]
@@ -280,8 +331,10 @@ components:
         mode: {$ref: "#/components/schemas/Mode"}
         files: {type: integer}
         bytes: {type: integer}
-        cachedBlocks: {type: integer, description: "Of all pages, with any that is cached in part"}
-        cachedBytes: {type: integer, description: The size of those blocks}
+        cachedBlocks: {type: integer, description: "Of all pages, those that have a whole copy. It is served only in mode active."}
+        cachedBytes: {type: integer, description: "The size of those blocks, and the room that the others' partial copies take"}
+        partialBlocks: {type: integer, description: Those that have only a partial copy}
+        blocksByReason: {$ref: "#/components/schemas/Counts"}
         blocks: {type: array, items: {$ref: "#/components/schemas/Block"}}
         total: {$ref: "#/components/schemas/Total"}
         nextOffset: {$ref: "#/components/schemas/NextOffset"}
@@ -293,7 +346,8 @@ components:
         index: {type: integer, description: "Its place in the file, from 0"}
         blockId: {type: integer}
         bytes: {type: integer}
-        cached: {type: boolean}
+        cachedBytes: {type: integer}
+        cached: {type: boolean, description: "Whole or in part, and served"}
         reason: {$ref: "#/components/schemas/Reason"}
         explanation: {type: string}
         remedy: {type: string}
@@ -305,19 +359,21 @@ components:
             properties:
               host: {type: string}
               tier: {type: string}
+              bytes: {type: integer, description: "Its block's, or the room that a partial copy takes"}
               filled: {type: boolean}
               partial: {type: boolean}
               pinned: {type: boolean}
               warmed: {type: boolean}
+              keptByRule: {type: boolean}
         reads: {type: integer}
         goodness: {type: number}
-        bid: {type: number, description: "What it offers for a place, against the goodness of a tier's worst copy"}
+        bid: {type: number, description: "What it offers for a place. With outrankedBy, what it offered then."}
         idleSeconds: {type: integer}
         lastReader: {type: string, description: A recurring application that the caller may see}
-        excludedBy: {type: string, description: "The pattern in the policy's exclude list. For administrators."}
+        excludedBy: {type: string, description: "The pattern in the policy's exclude list. For operators."}
         outrankedBy:
           type: object
-          description: The worst copy that it would have to replace
+          description: The copy that it had to replace when it was last read, with its goodness then
           required: [host, tier, goodness]
           properties:
             host: {type: string}
@@ -338,6 +394,82 @@ components:
         restricted: {$ref: "#/components/schemas/Restricted"}
         total: {type: integer, description: "The length of the longer list. Files beyond this page count even if the caller cannot read them."}
         nextOffset: {$ref: "#/components/schemas/NextOffset"}
+    By: {type: string, enum: [table, queue, user, file]}
+    Usage:
+      type: object
+      required: [by, seconds, rows, restricted, total]
+      properties:
+        by: {$ref: "#/components/schemas/By"}
+        seconds: {type: integer, description: "The time that the rows really cover, up to now"}
+        rows: {type: array, items: {$ref: "#/components/schemas/UsageRow"}}
+        all: {$ref: "#/components/schemas/UsageRow"}
+        restricted: {$ref: "#/components/schemas/Restricted"}
+        total: {type: integer, description: "An upper bound, before the last page"}
+        nextOffset: {$ref: "#/components/schemas/NextOffset"}
+    UsageRow:
+      type: object
+      description: Short-circuit opens are counted apart, and are in none of the bytes.
+      required: [name, hitBytes, missBytes, readAheadBytes, taskSecondsSaved, shortCircuitHits, shortCircuitMisses]
+      properties:
+        name: {type: string, description: "Empty in all, which has every read, and is given to operators who name nothing"}
+        hitBytes: {type: integer, description: The bytes that no disk had to read}
+        missBytes: {type: integer}
+        readAheadBytes: {type: integer, description: The part of missBytes that was in memory when its reader came}
+        taskSecondsSaved: {type: number, description: Estimated}
+        shortCircuitHits: {type: integer}
+        shortCircuitMisses: {type: integer}
+        hitBytesPerSecond: {type: integer, description: "Measured, over the reads that did not stall"}
+        missBytesPerSecond: {type: integer}
+    RunList:
+      type: object
+      required: [runs, restricted, total]
+      properties:
+        runs:
+          type: array
+          items:
+            type: object
+            required: [id, name, user, queue, state, hitBytes, missBytes, taskSecondsSaved]
+            properties:
+              id: {type: string}
+              name: {type: string}
+              user: {type: string}
+              queue: {type: string}
+              state: {type: string, enum: [unfinished, succeeded, failed]}
+              hitBytes: {type: integer}
+              missBytes: {type: integer}
+              taskSecondsSaved: {type: number}
+              runtimeSeconds: {type: number}
+        restricted: {$ref: "#/components/schemas/Restricted"}
+        total: {$ref: "#/components/schemas/Total"}
+        nextOffset: {$ref: "#/components/schemas/NextOffset"}
+    Rules:
+      type: object
+      required: [rules, holds, restricted]
+      properties:
+        rules:
+          type: array
+          items:
+            type: object
+            required: [path, keep, files]
+            properties:
+              path: {type: string}
+              keep: {type: string, enum: [all, newest, written]}
+              partitions: {type: integer}
+              time: {type: string, description: How long a written file is kept}
+              files: {type: integer}
+              coverage: {$ref: "#/components/schemas/Coverage"}
+              problem: {type: string, description: Why it keeps less than it says}
+        holds:
+          type: array
+          items:
+            type: object
+            required: [path, kind, user, secondsLeft]
+            properties:
+              path: {type: string}
+              kind: {type: string, enum: [hold, keep-out]}
+              user: {type: string}
+              secondsLeft: {type: integer}
+        restricted: {$ref: "#/components/schemas/Restricted"}
     Applications:
       type: object
       required: [applications, restricted, total]
@@ -355,8 +487,10 @@ components:
         affinity: {type: number}
         source: {$ref: "#/components/schemas/Source"}
         learned: {type: number}
+        learnedLow: {type: number, description: "With learnedHigh, the interval in which the true value probably lies; also given while that is too wide to use"}
+        learnedHigh: {type: number}
         learnedFrom: {type: string, enum: [reads, runs]}
-        notLearnedBecause: {type: string, enum: [no-reads, too-few-samples, untimed-reads, session]}
+        notLearnedBecause: {type: string, enum: [no-reads, too-few-samples, untimed-reads, session, interval-too-wide, unlike-runs]}
         timedHits: {type: integer}
         timedMisses: {type: integer}
         timedRuns: {type: integer}
@@ -378,6 +512,7 @@ components:
         source: {$ref: "#/components/schemas/Source"}
         hitBytes: {type: integer}
         missBytes: {type: integer}
+        shortCircuitBytes: {type: integer, description: "The part of the two that is unseen: each block that was opened by short circuit counts whole"}
         readAhead: {$ref: "#/components/schemas/ReadAhead"}
         taskSecondsSaved: {type: number}
         runtimeSeconds: {type: number, description: Once it has ended}
@@ -444,6 +579,18 @@ components:
         observedSeconds: {type: integer}
         readBytes: {type: integer}
         sampleShare: {type: number}
+        tooLittleData: {type: string, description: "What is lacking, while the predictions cannot be trusted"}
+        reachShare: {type: number, description: "Of the bytes that had a copy, those that were read from it. Taken as 1 until measured."}
+        readAheadMeasured: {type: boolean, description: False while it is assumed that all which was listed in time is loaded}
+        measured:
+          type: object
+          description: Of the reads in mode active
+          required: [readBytes, hitShare, readAheadShare, predictedHitShare]
+          properties:
+            readBytes: {type: integer}
+            hitShare: {type: number}
+            readAheadShare: {type: number}
+            predictedHitShare: {type: number, description: For the same reads}
         sizes:
           type: array
           items:
@@ -454,6 +601,7 @@ components:
               capacityBytes: {type: integer}
               hitShare: {type: number}
               hitBytes: {type: integer}
+              readAheadShare: {type: number, description: Of all bytes; these are no hits}
               taskTimeSavedShare: {type: number}
               taskSecondsSaved: {type: number}
     Health:
@@ -469,7 +617,7 @@ components:
             required: [severity, check, message, remedy, hosts]
             properties:
               severity: {type: string, enum: [error, warning, note]}
-              check: {type: string, enum: [lens, store, mode, agents, tiers, pins, lending, schedulers, versions, keys]}
+              check: {type: string, enum: [lens, store, mode, agents, tiers, pins, rules, short-circuit, lending, schedulers, versions, keys]}
               message: {type: string}
               remedy: {type: string}
               hosts: {$ref: "#/components/schemas/Strings"}
@@ -482,10 +630,10 @@ components:
             kind: {type: string, enum: [zookeeper, file]}
             location: {type: string}
             policyVersion: {type: integer}
-            problem: {type: string, description: Only administrators are told the cause}
+            problem: {type: string, description: Only operators are told the cause}
             unstoredSwitchOffs:
               type: array
-              description: Empty for a caller who is no administrator
+              description: Empty for a caller who is no operator
               items:
                 type: object
                 required: [by, at]
@@ -520,6 +668,7 @@ components:
         maxCopies: {type: integer}
         affinity: {type: object}
         exclude: {type: array, items: {type: object}}
+        cache: {type: array, items: {type: object}}
         quotas: {type: array, items: {type: object}}
         limits: {type: array, items: {type: object}}
         scheduling: {type: object}
@@ -575,3 +724,4 @@ components:
         cachedBlocks: {type: integer}
         cachedBytes: {type: integer}
         blocksUnderWay: {type: integer}
+        partialBlocks: {type: integer, description: "Those that have only a partial copy, whose room is in cachedBytes"}

@@ -3,20 +3,18 @@ package dev.howdah.namenode.coordinator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.howdah.api.Comparison;
-import dev.howdah.api.FileGain;
 import dev.howdah.api.GainTimeline;
 import dev.howdah.namenode.applications.Applications;
 import dev.howdah.namenode.applications.Viewer;
-import dev.howdah.namenode.coordinator.stats.BlockGains;
-import dev.howdah.namenode.coordinator.stats.TopFiles;
 import dev.howdah.namenode.store.FileStore;
 import dev.howdah.namenode.store.SummaryStore;
+import dev.howdah.proto.Access;
 import dev.howdah.proto.Outcome;
+import dev.howdah.proto.Report;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -79,22 +77,49 @@ class GainsTest {
   }
 
   @Test
-  void topFilesSumsBlocksAndKeepsTheBestAmongMany() {
-    TopFiles top =
-        new TopFiles(
-            ids ->
-                ids.stream()
-                    .collect(Collectors.toMap(id -> id, id -> id < 2 ? "/best" : "/" + id)));
-    BlockGains gains = new BlockGains(cluster.meters);
-    for (int round = 0; round < 2; round++) {
-      gains.add(0, 100, 1);
-      gains.add(1, 100, 1);
-      for (int i = 2; i < 2 * TopFiles.MAX_FILES; i++) {
-        gains.add(i + round * 1_000_000L, 100, 1.5);
-      }
-      top.add(gains.take());
-    }
-    assertThat(top.best()).hasSize(1000).startsWith(new FileGain("/best", 400, 4));
+  void stalledReadSavesNothingAndASlowOneNoMoreThanADiskWouldTake() {
+    String grep = cluster.submit("grep");
+    read(grep);
+    cluster.agents.get(0).read(hit(grep, Duration.ofSeconds(30)));
+    cluster.settle();
+    assertThat(savedSeconds()).isZero();
+
+    cluster.agents.get(0).read(hit(grep, Duration.ofSeconds(1)));
+    cluster.settle();
+    assertThat(savedSeconds()).isBetween(0.05, 0.051);
+
+    cluster.agents.get(0).read(hit(grep, Duration.ofNanos(362_000)));
+    cluster.settle();
+    assertThat(savedSeconds()).as("0.638 ms more").isBetween(0.0507, 0.0508);
+  }
+
+  @Test
+  void shortCircuitOpensStandBesideTheHitShare() {
+    read("");
+    read("");
+    cluster
+        .agents
+        .get(0)
+        .report(Report.newBuilder().setShortCircuitHits(100).setShortCircuitMisses(200));
+    cluster.settle();
+
+    assertThat(cluster.status())
+        .extracting("hitBytes", "missBytes", "shortCircuitHits", "shortCircuitMisses")
+        .containsExactly(BLOCK, BLOCK, 100L, 200L);
+  }
+
+  private static Access.Builder hit(String client, Duration open) {
+    return Access.newBuilder()
+        .setBlockId(1)
+        .setBlockBytes(BLOCK)
+        .setChargeBytes(BLOCK)
+        .setReadBytes(BLOCK)
+        .setClient(client)
+        .setDurationMicros(open.toNanos() / 1000);
+  }
+
+  private double savedSeconds() {
+    return cluster.coordinator.timeline(Duration.ofHours(1)).taskSecondsSaved();
   }
 
   private void read(String client) {

@@ -105,7 +105,7 @@ class TiersTest {
     cluster.coordinator.warm(replicas(1, 2, 3), Duration.ofMinutes(1));
     cluster.settle();
     assertThat(cluster.coordinator.coverage(replicas(1, 2, 3)))
-        .isEqualTo(new Coverage(3, 3 * BLOCK_BYTES, 2, 2 * BLOCK_BYTES, 0));
+        .isEqualTo(new Coverage(3, 3 * BLOCK_BYTES, 2, 2 * BLOCK_BYTES, 0, 0));
     read(9, grep, 1);
     assertThat(node.blocks()).doesNotContain(9L);
 

@@ -17,7 +17,8 @@ class HealthChecksTest {
             node("bare"));
     HealthChecks checks = new HealthChecks();
 
-    checks.checkPins(new CacheStatus("active", 0, 0, ReadAheadBytes.NONE, 0, 0, 0, 0, 0, 0, nodes));
+    checks.checkPins(
+        new CacheStatus("active", 0, 0, 0, 0, 0, ReadAheadBytes.NONE, 0, 0, 0, 0, 0, 0, nodes));
 
     assertThat(checks.list()).hasSize(1);
     assertThat(checks.list().get(0).hosts()).containsExactly("full");

@@ -212,6 +212,12 @@ public final class SiteKeys {
               "32m",
               "The shortest read from which an affinity is learned. Keep it at 8 times what a"
                   + " socket can buffer, which on Linux is 4 MiB."));
+  public static final Setting<String> OPERATOR_GROUPS =
+      ofNameNode(
+          Setting.text(
+              "howdah.operator.groups",
+              "",
+              "The groups, with commas between them, whose members may do all that Howdah offers without being HDFS administrators. They see the names and sizes of all files, but no contents."));
   public static final Setting<String> ZOOKEEPER_QUORUM =
       ofNameNode(
           Setting.text(

@@ -29,7 +29,7 @@ final class BlockTable {
   private static final int OWNER = 5;
   private static final int ROW = 6;
 
-  // The last offer: the reads so far in the low half, then the application, then the verdict.
+  // The last offer: the reads so far in the low half, then the application, then the verdict + 1.
   private static final int MAX_READS = 0xffff;
   private static final int APPLICATION_SHIFT = 16;
   private static final int VERDICT_SHIFT = 28;
@@ -129,14 +129,14 @@ final class BlockTable {
     int reads = Math.min(MAX_READS, reads(slot) + 1);
     rows.set(
         row(slot) + LAST_OFFER,
-        reads | (application << APPLICATION_SHIFT) | (verdict.ordinal() << VERDICT_SHIFT));
+        reads | (application << APPLICATION_SHIFT) | ((verdict.ordinal() + 1) << VERDICT_SHIFT));
   }
 
   /** Replaces the verdict on the last offer. */
   @SuppressWarnings("EnumOrdinal") // It is kept in memory only.
   void noteVerdict(int slot, Verdict verdict) {
     int rest = rows.get(row(slot) + LAST_OFFER) & ((1 << VERDICT_SHIFT) - 1);
-    rows.set(row(slot) + LAST_OFFER, rest | (verdict.ordinal() << VERDICT_SHIFT));
+    rows.set(row(slot) + LAST_OFFER, rest | ((verdict.ordinal() + 1) << VERDICT_SHIFT));
   }
 
   void warmCpuCache(int slot) {
@@ -152,9 +152,8 @@ final class BlockTable {
   }
 
   Optional<Verdict> lastVerdict(int slot) {
-    return reads(slot) == 0
-        ? Optional.empty()
-        : Optional.of(VERDICTS.get(rows.get(row(slot) + LAST_OFFER) >>> VERDICT_SHIFT));
+    int number = rows.get(row(slot) + LAST_OFFER) >>> VERDICT_SHIFT;
+    return number == 0 ? Optional.empty() : Optional.of(VERDICTS.get(number - 1));
   }
 
   long idleSeconds(int slot, long nowMillis) {

@@ -30,8 +30,8 @@ final class Placement {
     search = new VictimSearch(ranking, tenants);
   }
 
-  /** The tier that has made room, or why none has. */
-  record Room(Verdict verdict, @Nullable TierView tier) {}
+  /** The tier that has made room; or why none has, with any copy that was too good to replace. */
+  record Room(Verdict verdict, @Nullable TierView tier, @Nullable PlannedCopy rival) {}
 
   /**
    * Tries each tier from the first down.
@@ -40,6 +40,7 @@ final class Placement {
    */
   Room findRoom(Offer offer, long bytes, double bid, boolean trial, long nowMillis) {
     Verdict refusal = Verdict.NO_TIER;
+    PlannedCopy rival = null;
     for (TierView tier = offer.node();
         tier != null;
         tier = offer.firstTierOnly() ? null : tier.slower) {
@@ -49,14 +50,15 @@ final class Placement {
                 ? search.makeRoom(tier, bytes, offer.tenant(), bid, true, nowMillis).verdict()
                 : makeRoom(tier, bytes, offer.tenant(), bid, nowMillis);
         if (verdict == Verdict.ADMITTED) {
-          return new Room(verdict, tier);
+          return new Room(verdict, tier, null);
         }
         if (refusal == Verdict.NO_TIER || verdict != Verdict.TOO_LARGE) {
           refusal = verdict;
+          rival = verdict == Verdict.MAKING_ROOM ? null : search.rival();
         }
       }
     }
-    return new Room(refusal, null);
+    return new Room(refusal, null, rival);
   }
 
   /** The node's worst copy in any tier, if it is worse than the bid. */

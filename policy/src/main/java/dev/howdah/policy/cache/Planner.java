@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,11 +30,16 @@ public final class Planner {
   /** A block is offered once its reads add up to this much of it, so a footer loads nothing. */
   public static final double MIN_SHARE_READ = 0.5;
 
+  private static final int REMEMBERED_REFUSALS = 1 << 16;
+
   private final Ranking ranking;
   private final BlockTable blocks;
   private final Tenants tenants;
   private final Placement placement;
   private final FurtherCopies further;
+
+  /** By slot, wrapped round. Two blocks in one cell only lose the older one's numbers. */
+  private final @Nullable Refusal[] refusals;
 
   public Planner(Ranking ranking, int maxTrackedBlocks) {
     this(ranking, maxTrackedBlocks, List.of());
@@ -48,6 +54,7 @@ public final class Planner {
     this.ranking = ranking;
     blocks = new BlockTable(maxTrackedBlocks, ranking::forget);
     tenants = new Tenants(quotas);
+    refusals = new Refusal[Math.min(maxTrackedBlocks, REMEMBERED_REFUSALS)];
     placement = new Placement(ranking, blocks, tenants);
     further = new FurtherCopies(ranking, blocks, placement, maxTrackedBlocks);
   }
@@ -179,19 +186,45 @@ public final class Planner {
   }
 
   /**
-   * Admits a whole block whatever its goodness, as an operator's order. Hold the copy to keep it.
+   * Admits a whole block whatever its goodness, by order. Hold the copy to keep it.
    *
-   * @param read stands for the use that the operator expects, and gives the copy its rank
+   * @param read stands for the use that is expected, and gives the copy its rank
+   * @param tenant whose order it is, which takes no room from others within their quotas; empty for
+   *     an operator's, which does
    */
-  public Verdict warm(Read read, TierView node, long nowMillis) {
+  public Verdict warm(Read read, OptionalInt tenant, TierView node, long nowMillis) {
     int slot = track(read.blockId(), nowMillis);
     if (slot == BlockTable.NONE) {
       return Verdict.UNTRACKED;
     }
-    record(slot, read, 0, nowMillis);
-    return copiesOf(read.blockId()).stream().allMatch(copy -> copy.partial && !copy.isHeld())
-        ? admit(slot, read, new Offer(0, node, false), Double.POSITIVE_INFINITY, false, nowMillis)
-        : Verdict.ALREADY_CACHED;
+    double bid = tenant.isPresent() ? Double.MAX_VALUE : Double.POSITIVE_INFINITY;
+    Offer offer = new Offer(tenant.orElse(0), node, false);
+    Verdict verdict =
+        copiesOf(read.blockId()).stream().allMatch(copy -> copy.partial && !copy.isHeld())
+            ? admit(slot, read, offer, bid, true, nowMillis)
+            : Verdict.ALREADY_CACHED;
+    // An order that finds no room is tried again and again, which must not raise the block's rank.
+    if (verdict == Verdict.ADMITTED) {
+      record(slot, read, offer.tenant(), nowMillis);
+      verdict = admit(slot, read, offer, bid, false, nowMillis);
+    }
+    blocks.noteVerdict(slot, verdict);
+    return verdict;
+  }
+
+  /** Counts the copies that a tenant holds by its own order towards its quota. */
+  public void setHeldBytes(int tenant, long bytes) {
+    tenants.setHeldBytes(tenant, bytes);
+  }
+
+  /** Tenant 0's is what the quotas leave. */
+  public long quotaBytes(int tenant) {
+    return tenants.quotaBytes(tenant);
+  }
+
+  /** Of all tiers, less what is borrowed. */
+  public long capacityBytes() {
+    return tenants.capacityBytes();
   }
 
   /**
@@ -287,14 +320,10 @@ public final class Planner {
         : Stream.concat(blocks.copiesIn(slot).stream(), copies.stream()).toList();
   }
 
-  /** The copy that a candidate has to beat; empty if there is none, or all are held. */
-  public Optional<PlannedCopy> worstIn(TierView tier, long nowMillis) {
-    return Optional.ofNullable(placement.worst(tier, nowMillis));
-  }
-
-  /** That of its block, or for a further copy that of its own reads. */
-  public double goodness(PlannedCopy copy, long nowMillis) {
-    return ranking.goodness(copy.slot(), nowMillis);
+  /** Whether a read of the block is remembered. */
+  public boolean hasHistory(long blockId) {
+    int slot = blocks.find(blockId);
+    return slot != BlockTable.NONE && blocks.hasHistory(slot);
   }
 
   /** Empty for a block that is not tracked. */
@@ -303,6 +332,9 @@ public final class Planner {
     if (slot == BlockTable.NONE) {
       return Optional.empty();
     }
+    Optional<Verdict> verdict = blocks.lastVerdict(slot);
+    boolean outbid =
+        verdict.filter(last -> last == Verdict.OUTRANKED || last == Verdict.OVER_QUOTA).isPresent();
     return Optional.of(
         new BlockFacts(
             ranking.goodness(slot, nowMillis),
@@ -310,7 +342,9 @@ public final class Planner {
             blocks.reads(slot),
             blocks.idleSeconds(slot, nowMillis),
             blocks.lastApplication(slot),
-            blocks.lastVerdict(slot),
+            verdict,
+            Optional.ofNullable(refusals[slot % refusals.length])
+                .filter(refusal -> outbid && refusal.blockId() == blockId),
             copiesOf(blockId)));
   }
 
@@ -423,6 +457,11 @@ public final class Planner {
     }
     Placement.Room room = placement.findRoom(offer, read.chargeBytes(), bid, trial, nowMillis);
     TierView tier = room.tier();
+    PlannedCopy rival = room.rival();
+    refusals[slot % refusals.length] =
+        rival == null
+            ? null
+            : new Refusal(read.blockId(), bid, rival, ranking.goodness(rival.slot(), nowMillis));
     if (tier != null && !trial) {
       if (blocks.firstCopy(slot) != null) {
         copiesOf(read.blockId()).forEach(placement::evict); // They are partial, and superseded.

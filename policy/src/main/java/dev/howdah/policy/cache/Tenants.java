@@ -10,6 +10,7 @@ import java.util.List;
 final class Tenants {
   private double[] shares = {};
   private long[] usedBytes = {};
+  private long[] heldBytes = {};
   private long capacityBytes;
 
   Tenants(List<Double> quotas) {
@@ -20,6 +21,7 @@ final class Tenants {
   void setShares(List<Double> quotas) {
     shares = new double[quotas.size() + 1];
     usedBytes = Arrays.copyOf(usedBytes, shares.length);
+    heldBytes = new long[shares.length];
     shares[0] = 1;
     for (int i = 0; i < quotas.size(); i++) {
       shares[i + 1] = quotas.get(i);
@@ -39,8 +41,21 @@ final class Tenants {
     usedBytes[tenant] += bytes;
   }
 
+  /** What the tenant holds by its own order. It lasts until the shares change. */
+  void setHeldBytes(int tenant, long bytes) {
+    heldBytes[tenant] = bytes;
+  }
+
+  long quotaBytes(int tenant) {
+    return Math.round(shares[tenant] * capacityBytes);
+  }
+
+  long capacityBytes() {
+    return capacityBytes;
+  }
+
   /** Whether the tenant would be within its quota with this much more. */
   boolean isWithin(int tenant, long moreBytes) {
-    return usedBytes[tenant] + moreBytes <= Math.round(shares[tenant] * capacityBytes);
+    return usedBytes[tenant] + heldBytes[tenant] + moreBytes <= quotaBytes(tenant);
   }
 }

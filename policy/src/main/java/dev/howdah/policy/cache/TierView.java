@@ -69,6 +69,10 @@ public final class TierView {
     borrowed = true;
   }
 
+  public boolean isFastest() {
+    return fastest == this;
+  }
+
   public boolean admits() {
     return !paused && capacityBytes > 0;
   }

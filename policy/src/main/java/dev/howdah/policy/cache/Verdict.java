@@ -11,8 +11,12 @@ public enum Verdict {
   READ_TOO_LITTLE,
   /** It is larger than the tier. */
   TOO_LARGE,
-  /** The room is held by copies that are at least as good, or held. */
+  /** The room is taken by a copy that is at least as good. */
   OUTRANKED,
+  /** The room is taken by copies that are held, whatever their goodness. */
+  HELD,
+  /** The room belongs to other tenants, who are within their quotas. */
+  RESERVED,
   /** Its reader is beyond its quota, and it outranks nothing that it may replace. */
   OVER_QUOTA,
   /** The policy excludes it, or an operator has evicted it and asked to keep it out. */

@@ -23,10 +23,13 @@ final class VictimSearch {
   private static final Outcome TOO_LARGE = new Outcome(Verdict.TOO_LARGE, List.of());
   private static final Outcome OUTRANKED = new Outcome(Verdict.OUTRANKED, List.of());
   private static final Outcome OVER_QUOTA = new Outcome(Verdict.OVER_QUOTA, List.of());
+  private static final Outcome HELD = new Outcome(Verdict.HELD, List.of());
+  private static final Outcome RESERVED = new Outcome(Verdict.RESERVED, List.of());
 
   private final Ranking ranking;
   private final Tenants tenants;
   private final List<PlannedCopy> found = new ArrayList<>();
+  private @Nullable PlannedCopy rival;
 
   VictimSearch(Ranking ranking, Tenants tenants) {
     this.ranking = ranking;
@@ -40,6 +43,7 @@ final class VictimSearch {
    */
   Outcome makeRoom(
       TierView tier, long bytes, int tenant, double bid, boolean trial, long nowMillis) {
+    rival = null;
     if (bytes > tier.capacityBytes) {
       return TOO_LARGE;
     }
@@ -48,6 +52,7 @@ final class VictimSearch {
       return FITS;
     }
     if (isStillOutranked(tier, bid, lackingBytes, nowMillis)) {
+      rival = tier.obstacle;
       return OUTRANKED;
     }
     boolean ordered = bid == Double.POSITIVE_INFINITY;
@@ -59,8 +64,10 @@ final class VictimSearch {
       boolean yields = victim != null && withinQuota && victim.owned && victim.tenant != tenant;
       // A tie keeps the copy, or a loop larger than the tier would rewrite it for ever.
       if (victim == null || (!yields && ranking.goodness(victim.slot(), nowMillis) >= bid)) {
+        Outcome refusal = refusal(tier, victim, withinQuota);
+        rival = victim;
         spare(tier, victim, nowMillis);
-        return withinQuota || tenants.count() == 1 ? OUTRANKED : OVER_QUOTA;
+        return refusal;
       }
       if (trial) {
         return FITS;
@@ -74,6 +81,11 @@ final class VictimSearch {
         lackingBytes > 0 ? Verdict.MAKING_ROOM : Verdict.ADMITTED, List.copyOf(found));
   }
 
+  /** The copy that the last search could not outbid, if that is why it failed. */
+  @Nullable PlannedCopy rival() {
+    return rival;
+  }
+
   /** The worst copy of any tenant; null if there is none, or all are held. */
   @Nullable PlannedCopy worst(TierView tier, long nowMillis) {
     PlannedCopy worst = null;
@@ -81,6 +93,16 @@ final class VictimSearch {
       worst = worseOf(worst, order, nowMillis);
     }
     return worst;
+  }
+
+  private Outcome refusal(TierView tier, @Nullable PlannedCopy victim, boolean withinQuota) {
+    if (victim == null && tier.copyCount() == tier.held.size()) {
+      return HELD;
+    }
+    if (!withinQuota && tenants.count() > 1) {
+      return OVER_QUOTA;
+    }
+    return victim == null ? RESERVED : OUTRANKED;
   }
 
   private @Nullable PlannedCopy next(

@@ -2,6 +2,8 @@ package dev.howdah.policy.document;
 
 import dev.howdah.policy.Affinities;
 import dev.howdah.policy.ApplicationMatch;
+import dev.howdah.policy.CacheRule;
+import dev.howdah.policy.CacheRule.Keep;
 import dev.howdah.policy.Exclusions;
 import dev.howdah.policy.FirstReads;
 import dev.howdah.policy.Glob;
@@ -86,6 +88,7 @@ public final class PolicyDocument {
         top.value("maxCopies", Values.count(1, MAX_COPIES)).orElse(defaults.maxCopies()),
         top.section("affinity", PolicyDocument::affinities),
         exclusions(top),
+        cacheRules(top),
         quotas(top),
         top.list("limits", PolicyDocument::limit).orElse(List.of()),
         top.section("scheduling", PolicyDocument::scheduling),
@@ -131,6 +134,37 @@ public final class PolicyDocument {
       rule.refuse("path", "must be given, and alone: a path is excluded for every reader");
     }
     return paths.add(path.orElse(Glob.ANY));
+  }
+
+  private static List<CacheRule> cacheRules(Section top) {
+    List<CacheRule> rules = top.list("cache", PolicyDocument::cacheRule).orElse(List.of());
+    if (rules.size() > CacheRule.MAX_RULES) {
+      top.refuse("cache", "must have at most " + CacheRule.MAX_RULES + " rules; use patterns");
+    }
+    return rules;
+  }
+
+  private static CacheRule cacheRule(Section rule) {
+    rule.requireAny("path");
+    Glob path = rule.value("path", Values::rootedGlob).orElse(Glob.ANY);
+    Optional<Integer> partitions =
+        rule.value("partitions", Values.count(1, CacheRule.MAX_PARTITIONS));
+    Optional<Duration> time =
+        rule.value("for", Values.duration(Duration.ofSeconds(1), Duration.ofDays(30)));
+    Keep implied =
+        partitions.isPresent() ? Keep.NEWEST : time.isPresent() ? Keep.WRITTEN : Keep.ALL;
+    Keep keep = rule.value("keep", Values.choice(Keep.class)).orElse(implied);
+    if (keep != Keep.NEWEST) {
+      rule.refuse("partitions", "goes only with keep: newest");
+    }
+    if (keep != Keep.WRITTEN) {
+      rule.refuse("for", "goes only with keep: written");
+    }
+    return new CacheRule(
+        path,
+        keep,
+        keep == Keep.NEWEST ? partitions.orElse(1) : 0,
+        keep == Keep.WRITTEN ? time.orElse(CacheRule.DEFAULT_TIME) : Duration.ZERO);
   }
 
   private static List<Quota> quotas(Section top) {

@@ -7,6 +7,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import dev.howdah.policy.Affinities;
 import dev.howdah.policy.ApplicationMatch;
+import dev.howdah.policy.CacheRule;
 import dev.howdah.policy.Glob;
 import dev.howdah.policy.Policy;
 import dev.howdah.policy.Quota;
@@ -48,6 +49,7 @@ public final class PolicyWriter {
     JsonArray exclude = list(policy.exclusions().paths(), PolicyWriter::path);
     exclude.addAll(list(policy.exclusions().readers(), PolicyWriter::selection));
     top.add("exclude", exclude);
+    top.add("cache", list(policy.cacheRules(), PolicyWriter::cacheRule));
     top.add("quotas", list(policy.quotas(), PolicyWriter::quota));
     top.add("limits", list(policy.limits(), PolicyWriter::limit));
     top.add("scheduling", scheduling(policy.scheduling()));
@@ -78,6 +80,18 @@ public final class PolicyWriter {
   private static JsonObject path(Glob path) {
     JsonObject item = new JsonObject();
     item.addProperty("path", path.pattern());
+    return item;
+  }
+
+  /** As the policy's {@code cache} list spells it. */
+  public static JsonObject cacheRule(CacheRule rule) {
+    JsonObject item = path(rule.path());
+    item.addProperty("keep", Values.word(rule.keep()));
+    if (rule.keep() == CacheRule.Keep.NEWEST) {
+      item.addProperty("partitions", rule.partitions());
+    } else if (rule.keep() == CacheRule.Keep.WRITTEN) {
+      item.addProperty("for", Units.formatDuration(rule.time()));
+    }
     return item;
   }
 

@@ -55,6 +55,17 @@ public final class Values {
     return new Glob(text.replaceFirst("(?<=.)/$", ""));
   }
 
+  /** A pattern whose matches are searched for, which must not take a walk of every directory. */
+  public static Glob rootedGlob(String text) {
+    if (!text.startsWith("/")) {
+      throw wanted("a path that starts with /, with no hdfs:// before it", text);
+    }
+    if (text.matches("(?s).*(?<!\\\\)[{\\[].*")) {
+      throw wanted("a pattern with only * and ?; put \\ before a { or [ that is in a name", text);
+    }
+    return pathGlob(text.replaceAll("/+", "/"));
+  }
+
   /** Whether a policy can name it; a pattern or a list in one string would match no node. */
   public static boolean isHost(String text) {
     return !text.isEmpty()

@@ -15,7 +15,7 @@ final class SizingSampleTest {
   private static final long SMALL_BYTES = 1 << 20;
 
   private final Sizing sizing =
-      new Sizing(() -> RankingKind.LRU.create(Duration.ofMinutes(30)), List.of());
+      new Sizing(() -> RankingKind.LRU.create(Duration.ofMinutes(30)), List.of(), 0);
   private long nowMillis;
   private long nextBlock;
 
@@ -64,7 +64,9 @@ final class SizingSampleTest {
     for (int count = 0; count < blocks; count++) {
       nowMillis += time.toMillis() / blocks;
       if (sizing.samples(++nextBlock)) {
-        sizing.access(new Read(nextBlock, bytes, 1, 0.25, 1), 0, "node", bytes, 1, nowMillis);
+        ServedRead.Server node = new ServedRead.Server("node", false, false);
+        ServedRead miss = new ServedRead(node, bytes, nowMillis, 1, 0.25, false, false, 0);
+        sizing.access(new Read(nextBlock, bytes, 1, 0.25, 1), 0, miss, nowMillis);
       }
     }
   }

@@ -2,11 +2,15 @@ package dev.howdah.namenode.coordinator.agents;
 
 import dev.howdah.namenode.applications.ApplicationRun;
 import dev.howdah.namenode.applications.Applications;
+import dev.howdah.namenode.applications.CacheReason;
 import dev.howdah.namenode.coordinator.exclusion.Clearance;
 import dev.howdah.namenode.coordinator.exclusion.ExclusionChecker;
-import dev.howdah.namenode.coordinator.stats.BlockGains;
 import dev.howdah.namenode.coordinator.stats.CoordinatorMetrics;
+import dev.howdah.namenode.usage.PendingUsage;
+import dev.howdah.namenode.usage.ReadCost;
 import dev.howdah.policy.cache.Offer;
+import dev.howdah.policy.cache.PlannedCopy;
+import dev.howdah.policy.cache.ServedRead;
 import dev.howdah.policy.cache.Sizing;
 import dev.howdah.policy.cache.TierView;
 import dev.howdah.policy.cache.Verdict;
@@ -23,32 +27,36 @@ public final class AccessProcessor {
   interface Source {
     Term term();
 
-    String uuid();
+    ServedRead.Server server();
+
+    @Nullable PlannedCopy copyOf(long blockId);
 
     /** Its fastest tier; null unless blocks may be offered to it now. */
     @Nullable TierView admittingNode();
   }
 
-  /** A hit's time stands for at most ten times as long a miss. */
-  private static final double MIN_SHARE_OF_MISS_TIME = 0.1;
-
   private final Applications applications;
   private final ExclusionChecker exclusions;
   private final CoordinatorMetrics metrics;
-  private final BlockGains gains;
   private final LongSupplier clockMillis;
+  private PendingUsage usage = new PendingUsage();
 
   public AccessProcessor(
       Applications applications,
       ExclusionChecker exclusions,
       CoordinatorMetrics metrics,
-      BlockGains gains,
       LongSupplier clockMillis) {
     this.applications = applications;
     this.exclusions = exclusions;
     this.metrics = metrics;
-    this.gains = gains;
     this.clockMillis = clockMillis;
+  }
+
+  /** The reads since the last call. */
+  public PendingUsage takeUsage() {
+    PendingUsage taken = usage;
+    usage = new PendingUsage();
+    return taken;
   }
 
   void process(List<Access> accesses, Source source, long nowMillis) {
@@ -77,11 +85,11 @@ public final class AccessProcessor {
     long readBytes = access.getReadBytes();
     long missBytes = isHit(access) ? 0 : readBytes;
     Clearance clearance = exclusions.clearanceOf(blockId);
-    if (reader.isExcluded() || clearance == Clearance.EXCLUDED) {
+    if (reader.isExcluded() || clearance.excludes()) {
       if (sizing.samples(blockId)) {
-        sizing.bypass(readBytes, secondsOnMiss(access, reader));
+        sizing.bypass(served(access, reader, source, false, now));
       }
-      count(Verdict.EXCLUDED, reader, missBytes);
+      count(Verdict.EXCLUDED, whyExcluded(blockId, clearance), reader, missBytes);
       return;
     }
     Read read =
@@ -94,39 +102,77 @@ public final class AccessProcessor {
     // A client that is handed the replica's files gains only from the replica's own pages.
     Offer offer = new Offer(reader.tenant(), node, access.getShortCircuit());
     Verdict verdict = term.planner().access(read, offer, clearance == Clearance.ALLOWED, now);
+    boolean hadCopy = verdict == Verdict.ALREADY_CACHED;
     if (verdict == null) {
       exclusions.check(new WaitingOffer(source, read, reader, offer.firstTierOnly(), missBytes));
     } else {
-      count(verdict, reader, missBytes);
+      CacheReason reason =
+          hadCopy && missBytes > 0 ? whyCopyWasMissed(access, source) : CacheReason.of(verdict);
+      count(verdict, reason, reader, missBytes);
     }
-
     if (sizing.samples(blockId)) {
-      double seconds = secondsOnMiss(access, reader);
-      sizing.access(read, reader.tenant(), source.uuid(), readBytes, seconds, now);
-      if (clearance == Clearance.UNKNOWN && verdict != null && verdict != Verdict.ALREADY_CACHED) {
+      sizing.access(read, reader.tenant(), served(access, reader, source, hadCopy, now), now);
+      if (clearance == Clearance.UNKNOWN && verdict != null && !hadCopy) {
         exclusions.audit(blockId); // Excluded files must stay out of the predictions too.
       }
     }
   }
 
   private void credit(Access access, ApplicationRun reader, long nowMillis) {
+    double savedSeconds = isHit(access) ? ReadCost.savedSeconds(access, reader.affinity()) : 0;
     if (isHit(access)) {
-      double savedSeconds = secondsOnMiss(access, reader) - seconds(access);
-      gains.add(access.getBlockId(), access.getReadBytes(), savedSeconds);
       metrics.saved(savedSeconds);
       if (access.getRemote()) {
         metrics.remoteHit(access.getReadBytes());
       }
       applications.onHit(reader, access.getReadBytes(), savedSeconds);
     }
+    if (!usage.add(access, reader.application(), savedSeconds)) {
+      metrics.usageDropped();
+    }
     applications.learnFromRead(reader, access, nowMillis);
   }
 
-  private void count(Verdict verdict, ApplicationRun reader, long missBytes) {
+  private void count(Verdict verdict, CacheReason reason, ApplicationRun reader, long missBytes) {
     metrics.offer(verdict);
     if (missBytes > 0) {
-      applications.onMiss(reader, missBytes, verdict);
+      applications.onMiss(reader, missBytes, reason);
     }
+  }
+
+  private CacheReason whyExcluded(long blockId, Clearance clearance) {
+    if (exclusions.isBarred(blockId)) {
+      return CacheReason.KEPT_OUT;
+    }
+    return clearance == Clearance.STAGING ? CacheReason.STAGING : CacheReason.EXCLUDED;
+  }
+
+  private static CacheReason whyCopyWasMissed(Access access, Source source) {
+    PlannedCopy here = source.copyOf(access.getBlockId());
+    if (here != null && here.isPartial()) {
+      return CacheReason.CACHED_IN_PART;
+    }
+    if (access.getShortCircuit() && (here == null || !here.tier().isFastest())) {
+      return CacheReason.SHORT_CIRCUIT;
+    }
+    // A whole copy here has been filled since the read began, or is a further one that it earned.
+    boolean servedElsewhere =
+        source.term().planner().copiesOf(access.getBlockId()).stream()
+            .anyMatch(copy -> copy.isReadable() && !copy.equals(here));
+    return servedElsewhere ? CacheReason.CACHED_ELSEWHERE : CacheReason.NOT_YET_FILLED;
+  }
+
+  private static ServedRead served(
+      Access access, ApplicationRun reader, Source source, boolean hadCopy, long nowMillis) {
+    return new ServedRead(
+        source.server(),
+        access.getReadBytes(),
+        nowMillis - Math.max(0, access.getDurationMicros()) / 1000,
+        ReadCost.secondsOnMiss(access, reader.affinity()),
+        ReadCost.savedSeconds(access, reader.affinity()),
+        isHit(access),
+        hadCopy,
+        isHit(access) ? 0 : Math.max(0, Math.min(access.getAheadBytes(), access.getReadBytes())));
   }
 
   private static boolean isHit(Access access) {
@@ -135,16 +181,6 @@ public final class AccessProcessor {
 
   private static long wantedBytes(Access access) {
     return access.getWantedBytes() == 0 ? access.getBlockBytes() : access.getWantedBytes();
-  }
-
-  private static double seconds(Access access) {
-    return Math.max(0, access.getDurationMicros()) / 1e6;
-  }
-
-  private static double secondsOnMiss(Access access, ApplicationRun reader) {
-    return isHit(access)
-        ? seconds(access) / Math.max(MIN_SHARE_OF_MISS_TIME, 1 - reader.affinity())
-        : seconds(access);
   }
 
   /** A block that stands to be admitted, and evicts nothing until its path is known. */
@@ -173,14 +209,16 @@ public final class AccessProcessor {
     public void settle(Clearance clearance) {
       TierView node = source.admittingNode();
       Verdict verdict = Verdict.NO_TIER;
-      if (clearance == Clearance.EXCLUDED) {
+      if (clearance.excludes()) {
         verdict = Verdict.EXCLUDED;
       } else if (clearance == Clearance.ALLOWED && node != null) {
         // The quotas may have changed meanwhile.
         Offer offer = new Offer(applications.tenantOf(reader), node, firstTierOnly);
         verdict = source.term().planner().offerCleared(read, offer, clockMillis.getAsLong());
       }
-      count(verdict, reader, missBytes);
+      CacheReason reason =
+          verdict == Verdict.ALREADY_CACHED ? CacheReason.NOT_YET_FILLED : CacheReason.of(verdict);
+      count(verdict, reason, reader, missBytes);
     }
   }
 }

@@ -178,14 +178,7 @@ public final class AgentManager {
 
   public SizingForecast forecast(Term current) {
     boolean capacityAssumed = resizeShadows(current);
-    Sizing sizing = current.sizing();
-    return new SizingForecast(
-        sizing.capacityBytes(),
-        capacityAssumed,
-        (parts.clockMillis().getAsLong() - current.startMillis()) / 1000,
-        sizing.readBytes(),
-        sizing.sampleShare(),
-        sizing.predictions());
+    return SizingForecast.of(current.sizing(), capacityAssumed);
   }
 
   Optional<AgentSession> sessionOf(String uuid) {

@@ -11,6 +11,8 @@ import dev.howdah.namenode.coordinator.stats.CoordinatorMetrics;
 import dev.howdah.namenode.locations.CachedBlocksMap;
 import dev.howdah.policy.Mode;
 import dev.howdah.policy.Policy;
+import dev.howdah.policy.cache.PlannedCopy;
+import dev.howdah.policy.cache.ServedRead;
 import dev.howdah.policy.cache.TierView;
 import dev.howdah.proto.AgentCommand;
 import dev.howdah.proto.AgentMessage;
@@ -95,8 +97,13 @@ public final class AgentSession {
     }
 
     @Override
-    public String uuid() {
-      return uuid;
+    public ServedRead.Server server() {
+      return new ServedRead.Server(uuid, mode == Mode.ACTIVE, disks.seekingVolumes() > 0);
+    }
+
+    @Override
+    public @Nullable PlannedCopy copyOf(long blockId) {
+      return cache.copyOf(blockId);
     }
 
     @Override
@@ -362,7 +369,7 @@ public final class AgentSession {
     missBytes += report.getMissBytes();
     shortCircuitHits += report.getShortCircuitHits();
     shortCircuitMisses += report.getShortCircuitMisses();
-    metrics.endOfReport(report.getHitBytes(), report.getMissBytes(), report.getDroppedAccesses());
+    metrics.endOfReport(report);
   }
 
   private void applyLimits() {

@@ -2,44 +2,68 @@ package dev.howdah.namenode.coordinator.agents;
 
 import org.jspecify.annotations.Nullable;
 
-/** An operator's order to keep one block cached for a time, on whichever node has a replica. */
+/**
+ * An order to keep one block cached, on whichever node has a replica: for a time after it was
+ * warmed, for as long as a rule wants it, or both.
+ */
 final class Lease {
   private static final long FIRST_PAUSE_MILLIS = 1_000;
   private static final long LONGEST_PAUSE_MILLIS = 64_000;
 
   final long blockId;
   final long blockBytes;
-  private final long untilMillis;
 
   /** Where its copy is, or waits to be filled; null while it needs a place. */
   @Nullable PinsAndLeases node;
 
   @Nullable PinsAndLeases lastNode;
 
+  /** Who warmed it as the file's owner, and so pays for it; null if an operator or a rule did. */
+  OwnerHolds.@Nullable Owner owner;
+
+  boolean keptByRule;
+
+  private long untilMillis = Long.MIN_VALUE;
   private boolean everCached;
-  private boolean givenUp;
+  private boolean refused;
   private long pauseMillis = FIRST_PAUSE_MILLIS;
   private long retryMillis;
 
-  Lease(long blockId, long blockBytes, long untilMillis) {
+  Lease(long blockId, long blockBytes) {
     this.blockId = blockId;
     this.blockBytes = blockBytes;
-    this.untilMillis = untilMillis;
   }
 
-  /** However short it is, a block that waits for its turn is still filled. */
+  void holdUntil(long millis) {
+    untilMillis = millis;
+  }
+
+  boolean isHeld(long nowMillis) {
+    return nowMillis < untilMillis;
+  }
+
+  /**
+   * However short a hold is, a block that waits for its turn is still filled. One that finds no
+   * room at the start ends there, and whoever ordered it is told. A rule goes on trying.
+   */
   boolean isOver(long nowMillis) {
-    return givenUp || (nowMillis >= untilMillis && (node == null || !node.isWaiting(blockId)));
+    boolean fillsAnyway = untilMillis != Long.MIN_VALUE && node != null && node.isWaiting(blockId);
+    return !keptByRule && ((refused && !everCached) || !(isHeld(nowMillis) || fillsAnyway));
+  }
+
+  /** Whether it waits for its turn on a node, or is a rule's and has yet to be given one. */
+  boolean isAwaited() {
+    return node == null ? keptByRule && !refused : node.isWaiting(blockId);
   }
 
   void onCached() {
     everCached = true;
+    refused = false;
     pauseMillis = FIRST_PAUSE_MILLIS;
   }
 
-  /** An order that finds no room at the start ends there, and its operator is told. */
   void onRefused() {
-    givenUp = !everCached;
+    refused = true;
   }
 
   /** Whether to look for a place now. Each search that brings no copy doubles the next pause. */

@@ -1,16 +1,20 @@
 package dev.howdah.namenode.coordinator.agents;
 
+import com.carrotsearch.hppc.LongArrayList;
 import dev.howdah.api.Coverage;
 import dev.howdah.namenode.coordinator.exclusion.ExclusionChecker;
 import dev.howdah.namenode.locations.BlockReplicas;
 import dev.howdah.namenode.locations.CachedBlocksMap;
+import dev.howdah.policy.Policy;
 import dev.howdah.policy.cache.PlannedCopy;
+import dev.howdah.policy.cache.Planner;
 import dev.howdah.policy.cache.TierView;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,21 +25,22 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An operator's orders to warm and to evict.
+ * Orders to warm and to evict, and the blocks that the policy's rules keep.
  *
  * <p>A {@link Lease} belongs to its block and not to a node. When its copy goes, because the
  * replica has moved or the node has left, it is placed again where the block is then.
  */
 public final class OperatorCommands {
   private static final int MAX_WAITING_ON_A_NODE = 100_000;
-  private static final int MAX_LOOKUPS_IN_A_TICK = 256;
+  private static final int MAX_LOOKUPS_IN_A_TICK = 2048;
 
   private final AgentManager agents;
   private final ExclusionChecker exclusions;
   private final CachedBlocksMap view;
   private final BiConsumer<List<Long>, Consumer<Optional<List<BlockReplicas>>>> findReplicas;
   private final LongSupplier clockMillis;
-  private final Map<Long, Lease> leases = new HashMap<>();
+  private final Map<Long, Lease> leases = new LinkedHashMap<>();
+  private final OwnerHolds owners = new OwnerHolds();
   private boolean asking;
 
   /**
@@ -56,46 +61,102 @@ public final class OperatorCommands {
     this.clockMillis = clockMillis;
   }
 
-  /** The caller has left out excluded files. A new order replaces the block's last. */
-  public void warm(List<BlockReplicas> blocks, Duration hold) {
+  public void setPolicy(Policy changed) {
+    owners.setPolicy(changed);
+  }
+
+  /** Why an owner may not warm these blocks, if that is so. */
+  public Optional<String> refusal(String owner, List<BlockReplicas> blocks, Planner planner) {
+    return owners.refusal(owner, blocks, leases, planner);
+  }
+
+  /**
+   * The caller has left out excluded files. A new order replaces the block's last.
+   *
+   * @param owner null for an operator
+   */
+  public void warm(List<BlockReplicas> blocks, Duration hold, @Nullable String owner) {
     long untilMillis = clockMillis.getAsLong() + hold.toMillis();
     for (BlockReplicas block : blocks) {
       exclusions.letIn(block.blockId());
-      Lease lease = new Lease(block.blockId(), block.bytes(), untilMillis);
-      release(leases.put(block.blockId(), lease));
+      Lease lease = new Lease(block.blockId(), block.bytes());
+      lease.holdUntil(untilMillis);
+      Lease last = leases.put(block.blockId(), lease);
+      lease.keptByRule = last != null && last.keptByRule;
+      lease.owner = owner == null || lease.keptByRule ? null : owners.named(owner);
+      release(last);
       place(lease, block.nodes());
     }
     agents.advanceWarming();
   }
 
+  /**
+   * Takes over a hold from before a failover. Its blocks go on looking for a place till it ends.
+   */
+  public void holdAgain(List<BlockReplicas> blocks, Duration left, @Nullable String owner) {
+    for (BlockReplicas block : blocks) {
+      Lease lease =
+          leases.computeIfAbsent(block.blockId(), blockId -> new Lease(blockId, block.bytes()));
+      lease.holdUntil(clockMillis.getAsLong() + left.toMillis());
+      lease.owner = owner == null || lease.keptByRule ? null : owners.named(owner);
+      lease.onCached();
+      exclusions.audit(block.blockId());
+    }
+  }
+
+  /** Makes these the blocks that rules keep. The next ticks find places for the new ones. */
+  public void keep(LongArrayList blockIds, LongArrayList blockBytes) {
+    leases.values().forEach(lease -> lease.keptByRule = false);
+    for (int i = 0; i < blockIds.size(); i++) {
+      long blockId = blockIds.get(i);
+      Lease lease = leases.get(blockId);
+      if (lease == null) {
+        lease = new Lease(blockId, blockBytes.get(i));
+        leases.put(blockId, lease);
+        exclusions.liftBars(blockId);
+      }
+      lease.keptByRule = true;
+      lease.owner = null;
+    }
+  }
+
+  /** What a rule keeps stays, as a pin does. */
   public void evict(List<BlockReplicas> blocks, Duration keepOut) {
     for (BlockReplicas block : blocks) {
       long blockId = block.blockId();
-      endLease(blockId);
-      exclusions.keepOut(blockId, keepOut, clockMillis.getAsLong());
-      cachesOf(block.nodes()).forEach(node -> node.expel(blockId));
+      Lease lease = leases.get(blockId);
+      if (lease != null && lease.keptByRule) {
+        lease.holdUntil(Long.MIN_VALUE);
+      } else {
+        endLease(blockId);
+        exclusions.keepOut(blockId, keepOut, clockMillis.getAsLong());
+        cachesOf(block.nodes()).forEach(node -> node.expel(blockId));
+      }
     }
     agents.advanceWarming();
   }
 
-  public Coverage coverage(List<BlockReplicas> blocks) {
+  public Coverage coverageOfKept(LongArrayList blockIds, LongArrayList blockBytes) {
+    long bytes = 0;
     long cached = 0;
     long cachedBytes = 0;
     long underWay = 0;
-    for (BlockReplicas block : blocks) {
-      boolean whole = false;
-      boolean coming = false;
-      for (DatanodeCacheState node : cachesOf(block.nodes())) {
-        PlannedCopy copy = node.copyOf(block.blockId());
-        whole |= copy != null && copy.isReadable() && !copy.isPartial();
-        coming |= (copy != null && !copy.isFilled()) || node.holds.isWaiting(block.blockId());
-      }
+    for (int i = 0; i < blockIds.size(); i++) {
+      Lease lease = leases.get(blockIds.get(i));
+      boolean whole =
+          !view.holdersOf(blockIds.get(i)).isEmpty() && (lease == null || lease.node != null);
+      bytes += blockBytes.get(i);
       cached += whole ? 1 : 0;
-      cachedBytes += whole ? block.bytes() : 0;
-      underWay += !whole && coming ? 1 : 0;
+      cachedBytes += whole ? blockBytes.get(i) : 0;
+      underWay += !whole && lease != null && (lease.node != null || lease.isAwaited()) ? 1 : 0;
     }
-    long bytes = blocks.stream().mapToLong(BlockReplicas::bytes).sum();
-    return new Coverage(blocks.size(), bytes, cached, cachedBytes, underWay);
+    return new Coverage(blockIds.size(), bytes, cached, cachedBytes, underWay, 0);
+  }
+
+  /** Whether the block is wanted by order, and its turn has not come. */
+  boolean isAwaited(long blockId) {
+    Lease lease = leases.get(blockId);
+    return lease != null && lease.isAwaited();
   }
 
   public Set<Long> leasedBlocks() {
@@ -122,7 +183,7 @@ public final class OperatorCommands {
   /**
    * Ends the leases that are over and, if copies may be made, places those that have lost theirs.
    */
-  public void tick(boolean mayFill) {
+  public void tick(boolean mayFill, Planner planner) {
     long now = clockMillis.getAsLong();
     boolean searching = mayFill && !asking && !leases.isEmpty() && !agents.awaitsFullReports();
     List<Long> lost = new ArrayList<>();
@@ -139,6 +200,7 @@ public final class OperatorCommands {
         lost.add(lease.blockId);
       }
     }
+    owners.account(leases.values(), planner);
     if (!lost.isEmpty()) {
       findReplicas.accept(lost, answer -> follow(lost, answer));
       asking = true;

@@ -9,10 +9,12 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The copies that one node keeps whatever their goodness: pins, which its agent makes for stock
- * directives, and the leases of blocks that an operator has warmed.
+ * directives, and the leases of blocks that were warmed or that a rule keeps.
  */
 final class PinsAndLeases {
   /** Warming keeps this many fills under way, so that an agent's queue never overflows. */
@@ -36,6 +38,10 @@ final class PinsAndLeases {
 
   boolean isLeased(long blockId) {
     return !leases.isEmpty() && leases.containsKey(blockId);
+  }
+
+  @Nullable Lease leaseOf(long blockId) {
+    return leases.get(blockId);
   }
 
   boolean isWaiting(long blockId) {
@@ -91,7 +97,9 @@ final class PinsAndLeases {
       // The agent will say what it really takes; checksums add about 1 part in 128.
       long chargeBytes = lease.blockBytes + lease.blockBytes / 100 + 8192;
       Read read = new Read(lease.blockId, chargeBytes, 1, 1, Read.UNKNOWN_APPLICATION);
-      Verdict verdict = planner.warm(read, tiers.fastest(), nowMillis);
+      OptionalInt tenant =
+          lease.owner == null ? OptionalInt.empty() : OptionalInt.of(lease.owner.tenant);
+      Verdict verdict = planner.warm(read, tenant, tiers.fastest(), nowMillis);
       PlannedCopy copy = planner.copyOn(tiers.fastest(), lease.blockId);
       if (copy != null) {
         hold(lease, copy, nowMillis);

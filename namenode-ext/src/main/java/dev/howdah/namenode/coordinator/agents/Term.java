@@ -12,13 +12,13 @@ import java.util.function.Supplier;
  * What lasts while a NameNode is active under one ranking. The planner is rebuilt from the agents'
  * full reports when a new term begins.
  */
-public record Term(long epoch, String blockPool, long startMillis, Planner planner, Sizing sizing) {
+public record Term(long epoch, String blockPool, Planner planner, Sizing sizing) {
   public static Term begin(
       long epoch, String blockPool, Policy policy, int maxTrackedBlocks, long nowMillis) {
     Supplier<Ranking> rankings = () -> policy.ranking().create(policy.window());
     List<Double> quotas = policy.quotas().stream().map(Quota::share).toList();
     Planner planner = new Planner(rankings.get(), maxTrackedBlocks, quotas);
     planner.allowCopies(policy.maxCopies(), policy.window());
-    return new Term(epoch, blockPool, nowMillis, planner, new Sizing(rankings, quotas));
+    return new Term(epoch, blockPool, planner, new Sizing(rankings, quotas, nowMillis));
   }
 }

@@ -5,5 +5,11 @@ public enum Clearance {
   ALLOWED,
   /** By the policy, or for a time by an operator. */
   EXCLUDED,
-  UNKNOWN
+  /** By one of the default patterns for staging directories. */
+  STAGING,
+  UNKNOWN;
+
+  public boolean excludes() {
+    return this == EXCLUDED || this == STAGING;
+  }
 }

@@ -101,11 +101,15 @@ public final class ExclusionChecker {
   public void onOpen(long[] blockIds, String path) {
     Clearance clearance = Clearance.UNKNOWN;
     if (isRealPath(path)) {
-      clearance = exclusions.ruleFor(path).isPresent() ? Clearance.EXCLUDED : Clearance.ALLOWED;
+      clearance =
+          exclusions
+              .ruleFor(path)
+              .map(rule -> Exclusions.isStaging(rule) ? Clearance.STAGING : Clearance.EXCLUDED)
+              .orElse(Clearance.ALLOWED);
     }
     for (long blockId : blockIds) {
       evictedUntilMillis.remove(groupOf(blockId));
-      if (clearance == Clearance.EXCLUDED && remembered(blockId) != Clearance.EXCLUDED) {
+      if (clearance.excludes() && !remembered(blockId).excludes()) {
         exclude(blockId);
       }
       remember(blockId, clearance);
@@ -132,11 +136,16 @@ public final class ExclusionChecker {
 
   /** Lifts every bar on a block that an operator wants cached, and looks at its path again. */
   public void letIn(long blockId) {
+    liftBars(blockId);
+    audit(blockId);
+  }
+
+  /** The same, for a block whose path has just been judged. */
+  public void liftBars(long blockId) {
     keptOutUntilMillis.remove(blockId);
     evictedUntilMillis.remove(groupOf(blockId));
     recent.remove(groupOf(blockId));
     older.remove(groupOf(blockId));
-    audit(blockId);
   }
 
   /** Queues an offer, ahead of all audits. */
@@ -206,7 +215,9 @@ public final class ExclusionChecker {
     }
     Set<Long> excluded = answer.get();
     for (long blockId : excluded) {
-      remember(blockId, Clearance.EXCLUDED);
+      if (!remembered(blockId).excludes()) {
+        remember(blockId, Clearance.EXCLUDED);
+      }
       exclude(blockId);
     }
     for (PathCheck check : checks) {
@@ -222,7 +233,8 @@ public final class ExclusionChecker {
     }
   }
 
-  private boolean isBarred(long blockId) {
+  /** Whether an order to evict it is in force. */
+  public boolean isBarred(long blockId) {
     return keptOutUntilMillis.containsKey(blockId)
         || evictedUntilMillis.containsKey(groupOf(blockId));
   }

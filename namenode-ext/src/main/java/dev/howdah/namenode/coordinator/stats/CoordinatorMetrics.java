@@ -3,6 +3,7 @@ package dev.howdah.namenode.coordinator.stats;
 import dev.howdah.policy.cache.Verdict;
 import dev.howdah.policy.document.Values;
 import dev.howdah.proto.Loss;
+import dev.howdah.proto.Report;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.EnumMap;
@@ -27,12 +28,15 @@ public final class CoordinatorMetrics {
   private final Counter remoteHitCounter;
   private final Counter missCounter;
   private final Counter droppedCounter;
+  private final Counter usageDroppedCounter;
   private final Counter savedCounter;
   private final long[] allVerdicts = new long[VERDICTS.length];
   private double savedSeconds;
   private double publishedSavedSeconds;
   private long hitBytes;
   private long missBytes;
+  private long shortCircuitHits;
+  private long shortCircuitMisses;
 
   public CoordinatorMetrics(MeterRegistry meters) {
     this.meters = meters;
@@ -50,6 +54,7 @@ public final class CoordinatorMetrics {
     missCounter = meters.counter("howdah.coordinator.read.bytes", "result", "miss");
     remoteHitCounter = meters.counter("howdah.coordinator.remote.hit.bytes");
     droppedCounter = meters.counter("howdah.coordinator.accesses.dropped");
+    usageDroppedCounter = meters.counter("howdah.coordinator.gains.dropped");
   }
 
   public long hitBytes() {
@@ -58,6 +63,14 @@ public final class CoordinatorMetrics {
 
   public long missBytes() {
     return missBytes;
+  }
+
+  public long shortCircuitHits() {
+    return shortCircuitHits;
+  }
+
+  public long shortCircuitMisses() {
+    return shortCircuitMisses;
   }
 
   double savedSeconds() {
@@ -86,12 +99,19 @@ public final class CoordinatorMetrics {
     allVerdicts[verdict.ordinal()]++;
   }
 
-  public void endOfReport(long newHitBytes, long newMissBytes, long droppedAccesses) {
-    hitBytes += newHitBytes;
-    missBytes += newMissBytes;
-    add(hitCounter, newHitBytes);
-    add(missCounter, newMissBytes);
-    add(droppedCounter, droppedAccesses);
+  /** A read that could not be told by its table. */
+  public void usageDropped() {
+    usageDroppedCounter.increment();
+  }
+
+  public void endOfReport(Report report) {
+    hitBytes += report.getHitBytes();
+    missBytes += report.getMissBytes();
+    shortCircuitHits += report.getShortCircuitHits();
+    shortCircuitMisses += report.getShortCircuitMisses();
+    add(hitCounter, report.getHitBytes());
+    add(missCounter, report.getMissBytes());
+    add(droppedCounter, report.getDroppedAccesses());
     savedCounter.increment(savedSeconds - publishedSavedSeconds);
     publishedSavedSeconds = savedSeconds;
     for (int i = 0; i < verdicts.length; i++) {

@@ -1,7 +1,6 @@
 /**
- * Counters, gauges, the timeline and the top files.
+ * Counters, gauges and the timeline.
  *
- * <p>The coordinator's thread writes. Any thread may read the gauges, and any other may use {@code
- * TopFiles}, which takes the namesystem's lock.
+ * <p>The coordinator's thread writes, and any thread may read the gauges.
  */
 package dev.howdah.namenode.coordinator.stats;

@@ -12,6 +12,7 @@ import dev.howdah.proto.Tier;
 import dev.howdah.proto.TierStatus;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 import org.junit.jupiter.api.Test;
 
 class LenderMatcherTest {
@@ -74,7 +75,8 @@ class LenderMatcherTest {
                 .build()));
     tiers.fit(0);
     for (int count = 0; count < copies; count++) {
-      planner.warm(new Read(blockIds++, BLOCK_BYTES, 1, 1, 0), tiers.fastest(), 0);
+      planner.warm(
+          new Read(blockIds++, BLOCK_BYTES, 1, 1, 0), OptionalInt.empty(), tiers.fastest(), 0);
     }
     List<String> heard = new ArrayList<>();
     Introduction own = Introduction.newBuilder().setHost(host).setPort(9831).build();

@@ -1,0 +1,204 @@
+package dev.howdah.namenode.rules;
+
+import dev.howdah.api.RuleReport;
+import dev.howdah.base.runtime.Clock;
+import dev.howdah.namenode.applications.Viewer;
+import dev.howdah.namenode.coordinator.Coordinator;
+import dev.howdah.namenode.coordinator.CoordinatorService;
+import dev.howdah.namenode.hadoop.Namespace;
+import dev.howdah.namenode.locations.BlockReplicas;
+import dev.howdah.namenode.store.Store;
+import dev.howdah.namenode.store.StoredDocument;
+import dev.howdah.policy.Mode;
+import dev.howdah.policy.Policy;
+import dev.howdah.policy.Text;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+import org.apache.hadoop.security.AccessControlException;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Stores the orders to warm and to keep out, and gives them again when this NameNode becomes
+ * active. An order takes effect whether or not it can be stored. Any thread may call.
+ */
+public final class HoldKeeper {
+  private static final Logger LOG = LoggerFactory.getLogger(HoldKeeper.class);
+
+  /** While there are few, an order is stored before it is answered. A script's flood is batched. */
+  private static final int ORDERS_STORED_AT_ONCE = 100;
+
+  private record Stored(@Nullable List<HoldOrder> orders) {}
+
+  private final CoordinatorService coordinator;
+  private final Namespace namespace;
+  private final StoredDocument<Stored> document;
+  private final Clock clock;
+
+  /** Held while the store is used. This object's own monitor never is. */
+  private final Object storing = new Object();
+
+  private volatile long switchedOffMillis;
+  private HoldLog log = new HoldLog();
+  private OptionalLong epoch = OptionalLong.empty();
+
+  /** What the store holds; null until it has been read in this epoch. */
+  private volatile @Nullable List<HoldOrder> stored;
+
+  /** Only the thread that calls {@link #sync} uses it. */
+  private final Deque<HoldOrder> toRestore = new ArrayDeque<>();
+
+  public HoldKeeper(
+      CoordinatorService coordinator,
+      Namespace namespace,
+      Store store,
+      String blockPool,
+      Clock clock) {
+    this.coordinator = coordinator;
+    this.namespace = namespace;
+    this.clock = clock;
+    document = new StoredDocument<>(store, "holds-" + blockPool, Stored.class);
+  }
+
+  /** A switch-off ends every hold. It does not block. */
+  public void setPolicy(Policy policy) {
+    if (policy.mode() == Mode.DISABLED) {
+      switchedOffMillis = clock.currentTimeMillis();
+    }
+  }
+
+  /**
+   * Takes note of an order that has been carried out.
+   *
+   * @param storeIsUp if not, the caller is spared the wait for it
+   */
+  public void record(String path, boolean warm, Duration time, Viewer by, boolean storeIsUp) {
+    long now = clock.currentTimeMillis();
+    synchronized (this) {
+      log.add(new HoldOrder(path, warm, by.user(), !by.operator(), now, now + time.toMillis()));
+    }
+    try {
+      if (storeIsUp && orders().size() <= ORDERS_STORED_AT_ONCE) {
+        save();
+      }
+    } catch (IOException away) {
+      LOG.warn("Howdah will store a hold when it can: {}", away.getMessage());
+    }
+  }
+
+  /** Those in force that the viewer may see, the oldest first. */
+  public List<RuleReport.Hold> report(Viewer viewer) {
+    long now = clock.currentTimeMillis();
+    return orders().stream()
+        .filter(order -> order.untilMillis() > now)
+        .filter(order -> viewer.operator() || order.user().equals(viewer.user()))
+        .map(
+            order ->
+                new RuleReport.Hold(
+                    order.path(),
+                    order.warm() ? "hold" : "keep-out",
+                    order.user(),
+                    (order.untilMillis() - now) / 1000))
+        .toList();
+  }
+
+  /** Call often, from one thread. Nothing is written before what is stored has been read. */
+  public void sync() throws IOException {
+    OptionalLong now = coordinator.ask(Coordinator::epoch);
+    if (!now.equals(epoch)) {
+      if (epoch.isPresent()) {
+        stored = null;
+        toRestore.clear();
+        synchronized (this) {
+          log = new HoldLog();
+        }
+      }
+      epoch = now;
+    }
+    if (epoch.isPresent()) {
+      if (stored == null) {
+        load();
+      }
+      for (; !toRestore.isEmpty(); toRestore.remove()) {
+        restore(toRestore.element());
+      }
+      save();
+    }
+  }
+
+  private synchronized List<HoldOrder> orders() {
+    log.prune(switchedOffMillis, clock.currentTimeMillis());
+    return log.orders();
+  }
+
+  private void load() throws IOException {
+    List<HoldOrder> earlier =
+        document.load().map(Stored::orders).orElse(List.of()).stream()
+            .filter(order -> order != null && order.path() != null && order.user() != null)
+            .toList();
+    synchronized (this) {
+      List<HoldOrder> later = log.orders();
+      log = new HoldLog();
+      Stream.concat(earlier.stream(), later.stream()).forEach(log::add);
+    }
+    toRestore.addAll(earlier);
+    stored = earlier;
+  }
+
+  private void save() throws IOException {
+    synchronized (storing) {
+      List<HoldOrder> orders = orders();
+      if (stored != null && !orders.equals(stored)) {
+        document.save(new Stored(orders));
+        stored = orders;
+      }
+    }
+  }
+
+  private void restore(HoldOrder order) throws IOException {
+    if (order.untilMillis() <= clock.currentTimeMillis()) {
+      return;
+    }
+    List<Namespace.FileBlocks> files;
+    try {
+      files =
+          order.byOwner()
+              ? namespace.readableFilesUnder(
+                  order.path(), UserGroupInformation.createRemoteUser(order.user()))
+              : namespace.filesUnder(order.path(), UserGroupInformation.getLoginUser());
+    } catch (FileNotFoundException | AccessControlException | Namespace.TooLargeException gone) {
+      LOG.info("Howdah ends a hold: {}", Text.escapeControls(String.valueOf(gone.getMessage())));
+      return;
+    }
+    List<HoldOrder> later;
+    synchronized (this) {
+      if (!orders().contains(order)) {
+        return;
+      }
+      later = log.overruling(order);
+    }
+    List<BlockReplicas> blocks =
+        files.stream()
+            .filter(file -> file.modifiedMillis() <= order.atMillis())
+            .filter(file -> later.stream().noneMatch(each -> each.covers(file.path())))
+            .flatMap(file -> file.blocks().stream())
+            .toList();
+    Duration left = Duration.ofMillis(Math.max(0, order.untilMillis() - clock.currentTimeMillis()));
+    coordinator.tell(
+        state -> {
+          if (state.isActive() && order.warm()) {
+            state.holdAgain(blocks, left, order.byOwner() ? order.user() : null);
+          } else if (state.isActive()) {
+            state.evict(blocks, left);
+          }
+        });
+  }
+}
