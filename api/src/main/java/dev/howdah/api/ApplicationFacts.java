@@ -7,7 +7,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param affinity what its latest run has, or its next would
  * @param source {@code rule}, {@code learned} or {@code default}
- * @param learned whether or not it is in use
+ * @param learned whether or not it is in use; null unless its interval is narrow
+ * @param learnedLow with {@code learnedHigh}, the 95% confidence interval, even while it is too
+ *     wide
  * @param learnedFrom {@code reads} or {@code runs}
  * @param notLearnedBecause a word such as {@code too-few-samples}
  * @param hitBytes since the NameNode started, as are the two after it
@@ -17,6 +19,8 @@ public record ApplicationFacts(
     double affinity,
     String source,
     @Nullable Double learned,
+    @Nullable Double learnedLow,
+    @Nullable Double learnedHigh,
     @Nullable String learnedFrom,
     @Nullable String notLearnedBecause,
     long timedHits,

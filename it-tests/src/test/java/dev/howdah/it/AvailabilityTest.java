@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.howdah.api.CacheStatus;
 import dev.howdah.it.FederatedCluster.Master;
 import dev.howdah.proto.Application;
+import dev.howdah.proto.Outcome;
 import dev.howdah.sandbox.AgentMeters;
 import dev.howdah.sandbox.RestClient;
 import dev.howdah.sandbox.hadoop.HostedCoordinator;
@@ -381,17 +382,13 @@ class AvailabilityTest {
 
   /** Runs an application until its affinity is learned, and stored. */
   private static void learn(String name) throws Exception {
-    NumberedFile input = new NumberedFile("/" + name, 1, BLOCKS).writeTo(files);
-    Configuration site = cluster.site();
-    site.set(TASK_KEY, "attempt_" + announce(cluster.active(), name) + "_m_000000_0");
-    try (FileSystem task = FileSystem.newInstance(site)) {
-      patiently()
-          .until(
-              () -> {
-                input.readAndCheck(task);
-                return hasLearned(name);
-              });
+    for (int day = 1; day <= 3; day++) {
+      NumberedFile input = new NumberedFile("/" + name + day, 1, 2).writeTo(files);
+      run(name, input, 100_000);
+      patiently().until(() -> input.cachedHosts(files).size() >= input.blocks());
+      run(name, input, 40_000);
     }
+    assertThat(hasLearned(name)).isTrue();
     String znode =
         "/howdah/both/applications-"
             + cluster.nameNode(cluster.active()).getNamesystem().getBlockPoolId();
@@ -400,8 +397,35 @@ class AvailabilityTest {
           .until(
               () ->
                   store.exists(znode, false) != null
-                      && new String(store.getData(znode, false, null), UTF_8).contains(name));
+                      && new String(store.getData(znode, false, null), UTF_8)
+                          .contains("\"warm\":{\"runs\":3"));
     }
+  }
+
+  /**
+   * The reads are real, and the time is made up, so that no load can keep it from being learned.
+   */
+  private static void run(String name, NumberedFile input, long containerMillis) throws Exception {
+    String digits = announce(cluster.active(), name);
+    Configuration site = cluster.site();
+    site.set(TASK_KEY, "attempt_" + digits + "_m_000000_0");
+    try (FileSystem task = FileSystem.newInstance(site)) {
+      input.readAndCheck(task);
+    }
+    patiently()
+        .until(
+            () -> {
+              JsonNode run = admin.json("-explainApp", "application_" + digits);
+              return run.get("hitBytes").asLong() + run.get("missBytes").asLong() >= input.bytes();
+            });
+    Readers.tell(
+        cluster.coordinatorAddress(cluster.active()),
+        site,
+        cluster.rest(cluster.active()),
+        Application.newBuilder()
+            .setId("application_" + digits)
+            .setOutcome(Outcome.newBuilder().setContainerMillis(containerMillis))
+            .build());
   }
 
   private static boolean hasLearned(String name) throws IOException {

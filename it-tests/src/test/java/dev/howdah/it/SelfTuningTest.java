@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.howdah.proto.Outcome;
 import dev.howdah.sandbox.EmbeddedCluster;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -29,12 +30,7 @@ class SelfTuningTest {
     cluster =
         EmbeddedCluster.start(
             folder,
-            Clusters.STEADY
-                .withWorkers(2)
-                .withYarn(false)
-                .withDramBytes(NumberedFile.roomFor(12))
-                // So that a read of one small block is long enough to be timed.
-                .withSiteKey("howdah.coordinator.least-timed-read", "256k"));
+            Clusters.STEADY.withWorkers(2).withYarn(false).withDramBytes(NumberedFile.roomFor(12)));
     files = cluster.fileSystem();
     readers = new Readers(cluster);
   }
@@ -94,20 +90,24 @@ class SelfTuningTest {
 
   @Test
   void learnedAffinitySurvivesARestartOfTheNameNode() throws IOException {
-    NumberedFile input = new NumberedFile("/learning/input", 1, 20).writeTo(files);
     startAfresh("mode: active");
     for (int day = 1; day <= 3; day++) {
-      readers.run("nightly-2026-12-0" + day, input);
+      NumberedFile input = new NumberedFile("/learning/" + day, 1, 4).writeTo(files);
+      for (long containerMillis : new long[] {100_000, 40_000}) {
+        readers.run("nightly-2026-12-0" + day, input);
+        readers.finishLatest(Outcome.newBuilder().setContainerMillis(containerMillis));
+      }
     }
     JsonNode before = nightly();
     assertThat(before.get("source").asText()).isEqualTo("learned");
+    assertThat(before.get("affinity").asDouble()).isCloseTo(0.6, within(0.02));
 
     cluster.restartNameNode();
     cluster.awaitPlugins();
     JsonNode after = await().atMost(Readers.TIMEOUT).until(this::nightly, each -> each != null);
-    assertThat(after.get("timedHits")).isEqualTo(before.get("timedHits"));
-    assertThat(after.get("affinity").asDouble())
-        .isCloseTo(before.get("affinity").asDouble(), within(0.03));
+    for (String field : List.of("source", "affinity", "learnedLow", "learnedHigh", "timedRuns")) {
+      assertThat(after.get(field)).as(field).isNotNull().isEqualTo(before.get(field));
+    }
   }
 
   private JsonNode nightly() throws IOException {

@@ -6,7 +6,7 @@ import dev.howdah.bench.Report;
 import dev.howdah.bench.Session;
 import dev.howdah.bench.Table;
 import dev.howdah.bench.Target;
-import dev.howdah.policy.learning.ReadTimes;
+import dev.howdah.policy.learning.Samples;
 import dev.howdah.sandbox.ClusterOptions;
 import dev.howdah.sandbox.Json;
 import dev.howdah.sandbox.Waiting;
@@ -23,12 +23,17 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.jspecify.annotations.Nullable;
 
-/** Runs each real job twice with no rules, on a modelled disk, and asks what Howdah has learned. */
+/**
+ * Runs each real job uncached and cached in turn, with no rules and on a modelled disk, until
+ * Howdah has learned its affinity.
+ */
 final class Lessons {
   /** The shortest read that is timed by default. */
   private static final long BLOCK_BYTES = 32 << 20;
 
-  private static final int BLOCKS = ReadTimes.MIN_READS + 1;
+  private static final int BLOCKS = 11;
+
+  private static final int MOST_TURNS = 2 * Samples.LEAST;
   private static final Hardware HARDWARE =
       new Hardware(BLOCK_BYTES / 2, Duration.ofMillis(8), 1 << 20, 4 * BLOCK_BYTES);
   private static final Path INPUT = new Path("/input/access.log");
@@ -72,31 +77,41 @@ final class Lessons {
   }
 
   private double learn(ExampleJob job, String name) throws IOException {
-    session.say("Running " + job.title() + " uncached, and then cached");
-    SampleLog.write(cluster.fileSystem(), INPUT, BLOCKS, 1);
-    double uncachedSeconds = seconds(job);
-    Waiting.until("the input is cached", () -> cluster.cachedBlocks(INPUT) == BLOCKS);
-    double cachedSeconds = seconds(job);
-    cluster.fileSystem().delete(INPUT, false);
-    Waiting.until("the tier is empty", () -> cluster.rest().status().usedBytes() < BLOCK_BYTES);
+    double uncachedSeconds = 0;
+    double cachedSeconds = 0;
+    int turns = 0;
+    Known known;
+    do {
+      session.say("Running " + job.title() + " uncached, and then cached");
+      SampleLog.write(cluster.fileSystem(), INPUT, BLOCKS, 1);
+      uncachedSeconds += seconds(job);
+      Waiting.until("the input is cached", () -> cluster.cachedBlocks(INPUT) == BLOCKS);
+      cachedSeconds += seconds(job);
+      cluster.fileSystem().delete(INPUT, false);
+      Waiting.until("the tier is empty", () -> cluster.rest().status().usedBytes() < BLOCK_BYTES);
+      known = known(name);
+      turns++;
+    } while (known.learned() == null && turns < MOST_TURNS);
 
-    Known known =
-        Json.read(cluster.rest().send("GET", "v1/applications", "").body(), Listing.class)
-            .applications()
-            .stream()
-            .filter(each -> each.name().equals(name))
-            .findAny()
-            .orElseThrow(() -> new IOException("the coordinator has not heard of " + name));
     double learned = known.learned() == null ? Double.NaN : known.learned();
     table.row(
         job.title(),
-        String.format(Locale.ROOT, "%.1f", uncachedSeconds),
-        String.format(Locale.ROOT, "%.1f", cachedSeconds),
+        String.format(Locale.ROOT, "%.1f", uncachedSeconds / turns),
+        String.format(Locale.ROOT, "%.1f", cachedSeconds / turns),
         ratio(1 - cachedSeconds / uncachedSeconds),
         ratio(learned),
         String.valueOf(known.timedHits()),
         String.valueOf(known.timedMisses()));
     return learned;
+  }
+
+  private Known known(String name) throws IOException {
+    return Json.read(cluster.rest().send("GET", "v1/applications", "").body(), Listing.class)
+        .applications()
+        .stream()
+        .filter(each -> each.name().equals(name))
+        .findAny()
+        .orElseThrow(() -> new IOException("the coordinator has not heard of " + name));
   }
 
   /** One map reads every block, which saves starting a JVM for each. */

@@ -8,6 +8,8 @@ import dev.howdah.bench.Table;
 import dev.howdah.bench.Target;
 import dev.howdah.bench.mix.Workload.Reader;
 import dev.howdah.bench.mix.Workload.Run;
+import dev.howdah.policy.Affinities;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -15,6 +17,9 @@ import java.util.Map;
 final class AffinityReport {
   /** Affinities that are at least this far apart should be learned in the right order. */
   private static final double CLEAR_GAP = 0.2;
+
+  private static final List<Input> LARGEST_INPUTS =
+      List.of(Input.LOGS, Input.TEXT, Input.TABLES, Input.RECORDS);
 
   private final Plan plan;
   private final Trials trials;
@@ -24,6 +29,20 @@ final class AffinityReport {
     this.plan = plan;
     this.trials = trials;
     this.report = report;
+  }
+
+  /**
+   * The application alone, twice on each of four inputs. On one input only its first run would
+   * miss, and one run says nothing of how much runs differ.
+   */
+  static Workload onNewInputs(Workload alone) {
+    Program program = alone.readers().get(0).program();
+    List<Run> runs = new ArrayList<>();
+    for (int round = 0; round < 2 * LARGEST_INPUTS.size(); round++) {
+      runs.add(new Run(0, new Reader(program, LARGEST_INPUTS.get(round / 2)), round, 0, true));
+    }
+    return new Workload(
+        alone.name() + " on new inputs", alone.pacing(), runs, alone.slotsPerWorker());
   }
 
   void write() {
@@ -51,10 +70,10 @@ final class AffinityReport {
             "published",
             "learned alone",
             "learned in the mixes: median, spread");
-    double worstLearned = 0;
+    List<Double> errors = new ArrayList<>();
     for (Workload alone : plan.alone()) {
       Program program = alone.readers().get(0).program();
-      double learned = learnedIn(alone).getOrDefault(program, Double.NaN);
+      double learned = learnedIn(onNewInputs(alone)).getOrDefault(program, Double.NaN);
       double[] inMixes =
           plan.mixes().stream()
               .mapToDouble(mix -> learnedIn(mix).getOrDefault(program, Double.NaN))
@@ -65,23 +84,36 @@ final class AffinityReport {
           ratio(program.affinity),
           ratio(learned),
           inMixes.length == 0 ? "" : Samples.of(inMixes).format(3));
-      worstLearned = Math.max(worstLearned, Math.abs(learned - program.affinity));
+      if (!Double.isNaN(learned)) {
+        errors.add(Math.abs(learned - program.affinity));
+      }
     }
-    report.figure("worstAffinityError", worstLearned);
+    report.figure("worstAffinityError", errors.stream().max(Double::compare).orElse(Double.NaN));
+    report.figure("shareLearnedAlone", (double) errors.size() / plan.alone().size());
+    report.figure(
+        "shareLearnedInMixes",
+        (double) plan.mixes().stream().mapToInt(mix -> learnedIn(mix).size()).sum()
+            / plan.mixes().stream().mapToInt(mix -> programsOf(mix).size()).sum());
     report.figure(
         "misorderedAffinities",
         plan.mixes().stream().mapToInt(this::misorderedPairs).sum(),
         Target.atMost(0));
   }
 
+  private static List<Program> programsOf(Workload mix) {
+    return mix.readers().stream().map(Reader::program).distinct().toList();
+  }
+
+  /** By the values in use, so one that has learned nothing has the default. */
   private int misorderedPairs(Workload mix) {
     Map<Program, Double> learned = learnedIn(mix);
-    List<Program> programs = mix.readers().stream().map(Reader::program).distinct().toList();
+    List<Program> programs = programsOf(mix);
+    double fallback = Affinities.DEFAULT.fallback().share();
     int pairs = 0;
     for (Program high : programs) {
       for (Program low : programs) {
         boolean inOrder =
-            learned.getOrDefault(high, Double.NaN) > learned.getOrDefault(low, Double.NaN);
+            learned.getOrDefault(high, fallback) > learned.getOrDefault(low, fallback);
         if (high.affinity - low.affinity >= CLEAR_GAP && !inOrder) {
           pairs++;
           report.note(

@@ -17,7 +17,6 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -72,7 +71,7 @@ final class Lane implements Closeable {
 
   private record Listing(List<Known> applications) {}
 
-  private record Known(String name, double affinity) {}
+  private record Known(String name, @Nullable Double learned) {}
 
   private final EmbeddedCluster cluster;
   private final @Nullable Announcer announcer;
@@ -158,15 +157,17 @@ final class Lane implements Closeable {
     return new TaskClient(clientSite, run.reader().input().file(), hasHowdah());
   }
 
-  /** The affinities that this trial's applications have now. */
+  /** The affinities of those of this trial's applications that have learned one. */
   Map<Program, Double> affinities() throws IOException {
     Map<Program, Double> found = new EnumMap<>(Program.class);
     if (announcer != null) {
       String reply = cluster.rest().send("GET", "v1/applications?limit=1000", "").body();
       for (Known known : Json.read(reply, Listing.class).applications()) {
-        Arrays.stream(Program.values())
-            .filter(program -> known.name().startsWith(nameOf(program)))
-            .forEach(program -> found.put(program, known.affinity()));
+        for (Program program : Program.values()) {
+          if (known.learned() != null && known.name().startsWith(nameOf(program))) {
+            found.put(program, known.learned());
+          }
+        }
       }
     }
     return found;

@@ -15,7 +15,7 @@ public final class LearningBenchmark implements Benchmark {
     Plan plan = session.quick() ? Plan.quick() : Plan.full();
     Trials trials = new Trials(session);
     plan.mixes().forEach(mix -> trials.add(mix, HALF_LEARNED));
-    plan.alone().forEach(alone -> trials.add(alone, HALF_LEARNED));
+    plan.alone().forEach(alone -> trials.add(AffinityReport.onNewInputs(alone), HALF_LEARNED));
     trials.run(List.of(HALF_LEARNED, HALF_LEARNED));
 
     new AffinityReport(plan, trials, report).writeLearned();

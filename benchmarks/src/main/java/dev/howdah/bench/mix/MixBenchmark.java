@@ -45,7 +45,8 @@ public final class MixBenchmark implements Benchmark {
       trials.add(Workloads.readOnce(), STOCK, HOWDAH);
     }
     trials.add(plan.fitsPageCache(), STOCK, HOWDAH);
-    plan.alone().forEach(alone -> trials.add(alone, UNCACHED, CEILING, HALF_LEARNED));
+    plan.alone().forEach(alone -> trials.add(alone, UNCACHED, CEILING));
+    plan.alone().forEach(alone -> trials.add(AffinityReport.onNewInputs(alone), HALF_LEARNED));
     trials.run(plan.lanes());
 
     new MixReport(plan, trials, report).write();

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
  * What one trial measured.
  *
  * @param stretch the real time that it took over its modelled time
- * @param affinities those that the coordinator gave the applications at the end
+ * @param affinities those that the coordinator had learned at the end
  */
 record Outcome(
     List<Result> results,

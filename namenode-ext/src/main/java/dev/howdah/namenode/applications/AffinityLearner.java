@@ -49,7 +49,7 @@ final class AffinityLearner {
     if (reader.probesLeft > 0
         && access.getTier() == Tier.TIER_NONE
         && reader.source() == ApplicationRun.Source.DEFAULT
-        && isTimed(access)) {
+        && (isTimed(access) || lacksWarmRuns(reader))) {
       reader.probesLeft--;
       return policy.affinities().learn() ? 1 : reader.affinity();
     }
@@ -61,6 +61,11 @@ final class AffinityLearner {
     return access.getReadBytes() >= leastTimedBytes
         && access.getDurationMicros() > 0
         && access.getAheadBytes() == 0;
+  }
+
+  /** Hits that cannot be timed teach only as a warm run, once there are cold ones to compare. */
+  private static boolean lacksWarmRuns(ApplicationRun reader) {
+    return reader.recurring != null && reader.recurring.runTimes().samples().stayCold();
   }
 
   long revisions() {

@@ -1,5 +1,7 @@
 package dev.howdah.namenode.applications;
 
+import dev.howdah.policy.learning.ReadTimes;
+import dev.howdah.policy.learning.RunTimes;
 import dev.howdah.proto.Outcome;
 import java.util.regex.Pattern;
 
@@ -7,9 +9,13 @@ import java.util.regex.Pattern;
 enum NotLearned {
   /** None has been traced to it, as when Spark sets no caller context. */
   NO_READS,
-  /** Some of its reads can be timed, but not yet enough hits and misses. */
+  /** It has timed reads, or both a cold run and a warm one, but not yet enough of each kind. */
   TOO_FEW_SAMPLES,
-  /** Its reads are short or short-circuit, so it waits for a cold run and a warm one. */
+  /** What missed and what hit differ too much in size to be compared. */
+  UNLIKE_RUNS,
+  /** It has an estimate, but its samples differ too much among themselves. */
+  INTERVAL_TOO_WIDE,
+  /** Its reads are short or short-circuit, so it waits for cold runs and warm ones. */
   UNTIMED_READS,
   /** The same, but its runs can never stand in. */
   SESSION;
@@ -30,10 +36,18 @@ enum NotLearned {
   }
 
   static NotLearned of(RecurringApplication recurring) {
-    if (recurring.readTimes().hits() + recurring.readTimes().misses() > 0) {
+    ReadTimes reads = recurring.readTimes();
+    RunTimes runs = recurring.runTimes();
+    if (recurring.estimate().isPresent()) {
+      return INTERVAL_TOO_WIDE;
+    }
+    if (reads.samples().areUnlike() || runs.samples().areUnlike()) {
+      return UNLIKE_RUNS;
+    }
+    if (reads.hits() + reads.misses() > 0 || (runs.cold().runs() > 0 && runs.warm().runs() > 0)) {
       return TOO_FEW_SAMPLES;
     }
-    if (recurring.hitBytes + recurring.missBytes + recurring.runTimes().runs() == 0) {
+    if (recurring.hitBytes + recurring.missBytes + runs.runs() == 0) {
       return NO_READS;
     }
     return isSession(recurring) ? SESSION : UNTIMED_READS;

@@ -1,8 +1,10 @@
 package dev.howdah.namenode.applications;
 
+import dev.howdah.policy.learning.Estimate;
 import dev.howdah.policy.learning.ReadTimer;
 import dev.howdah.policy.learning.ReadTimes;
 import dev.howdah.policy.learning.RunTimes;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
@@ -12,9 +14,9 @@ final class RecurringApplication {
   private static final double STEP = 0.02;
 
   /** The hits that an application is helped to, so that it can learn. */
-  static final int PROBES = 2 * ReadTimes.MIN_READS;
+  static final int PROBES = 20;
 
-  private static final int EXPLORING_RUNS = 5;
+  private static final int EXPLORING_RUNS = 8;
   private static final int RUNS_BETWEEN_EXPLORATIONS = 16;
 
   final String name;
@@ -34,7 +36,14 @@ final class RecurringApplication {
 
   private ReadTimer reads = new ReadTimer(ReadTimes.NONE);
   private RunTimes runTimes = RunTimes.NONE;
+  private Optional<Estimate> estimate = Optional.empty();
+  private boolean estimatedFromReads;
   private OptionalDouble learned = OptionalDouble.empty();
+
+  /** The latest run that had timed hits, and how many. */
+  private long runWithHits;
+
+  private long hitsOfThatRun;
 
   RecurringApplication(String name, int number) {
     this.name = name;
@@ -45,8 +54,18 @@ final class RecurringApplication {
     owner = owner == null || owner.equals(user) ? user : Viewer.SEVERAL_OWNERS;
   }
 
+  /** Empty unless the estimate is narrow. */
   OptionalDouble learned() {
     return learned;
+  }
+
+  /** However wide. */
+  Optional<Estimate> estimate() {
+    return estimate;
+  }
+
+  boolean isEstimatedFromReads() {
+    return estimatedFromReads;
   }
 
   ReadTimes readTimes() {
@@ -59,7 +78,11 @@ final class RecurringApplication {
 
   /** Returns whether the value in use has changed. */
   boolean learnFromRead(boolean hit, long bytes, long micros, long nowMillis) {
-    return reads.add(hit, bytes, micros, nowMillis) && revise();
+    if (hit) {
+      hitsOfThatRun = runWithHits == runs ? hitsOfThatRun + 1 : 1;
+      runWithHits = runs;
+    }
+    return reads.add(hit, bytes, micros, runs, nowMillis) && revise();
   }
 
   /** Returns whether the value in use has changed. */
@@ -79,26 +102,39 @@ final class RecurringApplication {
     revise();
   }
 
-  /** Timed reads, being many, come before runs. */
+  /** Timed reads come first if their interval is narrow, and otherwise the narrower does. */
   private boolean revise() {
-    OptionalDouble estimate = readTimes().affinity();
-    if (estimate.isEmpty()) {
-      estimate = runTimes.affinity();
+    estimate = readTimes().estimate();
+    estimatedFromReads = true;
+    if (estimate.filter(Estimate::isNarrow).isEmpty()) {
+      Optional<Estimate> ofRuns = runTimes.estimate();
+      if (ofRuns.isPresent() && estimate.map(ofRuns.get()::isNarrowerThan).orElse(true)) {
+        estimate = ofRuns;
+        estimatedFromReads = false;
+      }
     }
-    if (estimate.isEmpty() || Math.abs(estimate.getAsDouble() - learned.orElse(-1)) < STEP) {
-      return false;
+    OptionalDouble before = learned;
+    if (estimate.isEmpty() || !estimate.get().isNarrow()) {
+      learned = OptionalDouble.empty();
+    } else if (Math.abs(estimate.get().value() - learned.orElse(-1)) >= STEP) {
+      learned = OptionalDouble.of(rounded(estimate.get().value()));
     }
-    learned = OptionalDouble.of(Math.round(100 * estimate.getAsDouble()) / 100.0);
-    return true;
+    return !learned.equals(before);
+  }
+
+  static double rounded(double affinity) {
+    return Math.round(100 * affinity) / 100.0;
   }
 
   /**
-   * Whether its next run should be given some hits. One that gets none would never learn, but one
-   * that has run only once may never run again.
+   * Whether the run that has just begun should be given some hits. One that gets none would never
+   * learn, but one that has run only once may never run again.
    */
   boolean wantsExploring() {
+    boolean getsHits = runWithHits >= runs - 1 && hitsOfThatRun >= PROBES / 2;
     return runs > 1
-        && readTimes().hits() < ReadTimes.MIN_READS
+        && learned.isEmpty()
+        && !getsHits
         && (runs <= EXPLORING_RUNS || runs % RUNS_BETWEEN_EXPLORATIONS < 2);
   }
 }

@@ -4,6 +4,8 @@ import dev.howdah.api.ApplicationFacts;
 import dev.howdah.api.Comparison;
 import dev.howdah.policy.Policy;
 import dev.howdah.policy.document.Values;
+import dev.howdah.policy.learning.Estimate;
+import dev.howdah.policy.learning.ReadTimes;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -84,17 +86,29 @@ final class RecurringTable {
     ApplicationRun run =
         recurring.latest == null ? new ApplicationRun(null, recurring) : recurring.latest;
     run.under(policy);
-    boolean learned = recurring.learned().isPresent();
-    String signal = recurring.readTimes().affinity().isPresent() ? "reads" : "runs";
+    Double learned = recurring.learned().isPresent() ? recurring.learned().getAsDouble() : null;
+    String signal = recurring.isEstimatedFromReads() ? "reads" : "runs";
+    Double low = null;
+    Double high = null;
+    if (recurring.estimate().isPresent()) {
+      Estimate estimate = recurring.estimate().get();
+      // The value in use may be a step behind the estimate.
+      double value = learned == null ? estimate.value() : learned;
+      low = RecurringApplication.rounded(Math.min(estimate.low(), value));
+      high = RecurringApplication.rounded(Math.max(estimate.high(), value));
+    }
+    ReadTimes reads = recurring.readTimes();
     return new ApplicationFacts(
         recurring.name,
         run.affinityAs(recurring),
         Values.word(run.sourceAs(recurring)),
-        learned ? recurring.learned().getAsDouble() : null,
-        learned ? signal : null,
-        learned ? null : Values.word(NotLearned.of(recurring)),
-        recurring.readTimes().hits(),
-        recurring.readTimes().misses(),
+        learned,
+        low,
+        high,
+        learned == null ? null : signal,
+        learned == null ? Values.word(NotLearned.of(recurring)) : null,
+        reads.hits(),
+        reads.misses(),
         recurring.runTimes().runs(),
         recurring.runs,
         recurring.hitBytes,

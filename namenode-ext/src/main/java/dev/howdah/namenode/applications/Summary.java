@@ -15,4 +15,11 @@ public record Summary(
     RunTimes runTimes,
     @Nullable String owner,
     @Nullable Measured observe,
-    @Nullable Measured active) {}
+    @Nullable Measured active) {
+
+  /** Keeps the counts and the means, and gives no learned value. */
+  public Summary withoutSamples() {
+    return new Summary(
+        name, runs, readTimes.withoutSamples(), runTimes.withoutSamples(), owner, observe, active);
+  }
+}

@@ -105,6 +105,12 @@ class CreditingTest {
     assertThat(only().notLearnedBecause()).isEqualTo(reason == null ? "untimed-reads" : reason);
     read(1, cluster.submit(name));
     cluster.finish(600);
+    for (int block = 2; block <= 3; block++) {
+      read(block, cluster.submit(name));
+      cluster.finish(1000);
+      read(block, cluster.submit(name));
+      cluster.finish(600);
+    }
     assertThat(only().notLearnedBecause()).isEqualTo(reason);
     assertThat(only().learned()).isEqualTo(reason == null ? (Double) 0.4 : null);
   }

@@ -13,6 +13,8 @@ import dev.howdah.proto.Tier;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,33 +35,85 @@ class LearningTest {
   private final FakeCluster cluster = new FakeCluster(1000, BLOCKS * BLOCK_BYTES);
   private final FakeAgent node = cluster.agents.get(0);
   private final Random random = new Random(1);
+  private long nextInput = 1000;
 
   @Test
   void runsThatDifferByDateShareWhatTheirReadsTeach() {
-    run("report-2026-12-24", 0, 0.6, true);
+    turns("report-2026-12-24", 0.6, true, 2);
     assertThat(facts("report-#").source()).isEqualTo("default");
-    run("report-2026-12-25", 0, 0.6, true);
+    assertThat(facts("report-#").notLearnedBecause()).isEqualTo("too-few-samples");
+    turns("report-2026-12-25", 0.6, true, 1);
 
     ApplicationFacts facts = facts("report-#");
     assertThat(facts.affinity()).isCloseTo(0.6, within(0.05));
     assertThat(facts.source()).isEqualTo("learned");
     assertThat(facts.learnedFrom()).isEqualTo("reads");
-    assertThat(facts.timedHits()).isEqualTo(BLOCKS);
+    assertThat(facts.learnedLow()).isBetween(0.45, 0.6);
+    assertThat(facts.learnedHigh()).isBetween(0.6, 0.75);
+    assertThat(facts.timedHits()).isEqualTo(3 * BLOCKS);
+  }
+
+  @Test
+  void startUpOfASmallColdRunIsNoCostOfMisses() {
+    readWhole("other", 0, 20 << 20, 1);
+    for (int turn = 1; turn <= 4; turn++) {
+      readWhole("word count", 0, 20 << 20, 24_000);
+      readWhole("word count", turn, 100_000, 6_000);
+
+      ApplicationFacts facts = facts("word count");
+      assertThat(facts.hitBytes()).isEqualTo(turn * (20L << 20));
+      assertThat(facts.source()).isEqualTo("default");
+      assertThat(facts.learnedLow()).isNull();
+      assertThat(facts.notLearnedBecause()).isEqualTo("unlike-runs");
+    }
+  }
+
+  @Test
+  void noisyRunsTeachNothing() {
+    readWhole("etl", 0, BLOCK_BYTES, 37_000);
+    readWhole("etl", 0, BLOCK_BYTES, 42_000);
+    assertThat(facts("etl").source()).isEqualTo("default");
+    assertThat(facts("etl").notLearnedBecause()).isEqualTo("too-few-samples");
+
+    readWhole("etl", 1, BLOCK_BYTES, 55_000);
+    readWhole("etl", 1, BLOCK_BYTES, 25_000);
+    readWhole("etl", 2, BLOCK_BYTES, 30_000);
+    readWhole("etl", 2, BLOCK_BYTES, 45_000);
+    ApplicationFacts facts = facts("etl");
+    assertThat(facts.source()).isEqualTo("default");
+    assertThat(facts.learned()).isNull();
+    assertThat(facts.notLearnedBecause()).isEqualTo("interval-too-wide");
+    assertThat(facts.learnedLow()).isZero();
+    assertThat(facts.learnedHigh()).isGreaterThan(0.3);
+  }
+
+  @Test
+  void valueIsGivenUpWhenItsIntervalWidens() {
+    turns("local", 0.4, false, 3);
+    assertThat(facts("local").source()).isEqualTo("learned");
+    long revisions = cluster.coordinator.applications().revisions();
+
+    run("local", nextInput - BLOCKS, -3, false);
+    assertThat(facts("local").source()).isEqualTo("default");
+    assertThat(facts("local").notLearnedBecause()).isEqualTo("interval-too-wide");
+    assertThat(cluster.coordinator.applications().revisions()).isGreaterThan(revisions);
   }
 
   @Test
   void queriesOfHiveSessionsLearnApartByTheirTables() {
-    for (int session = 1; session <= 2; session++) {
+    node.capacities.put(Tier.TIER_DRAM, 4 * BLOCKS * BLOCK_BYTES);
+    for (int session = 1; session <= 8; session++) {
       String client = cluster.submit("HIVE-0f8fad5b-d9cb-469f-a165-7086772895" + session + "e");
       String digits = "1700000000000_000" + session;
-      query(client, digits, 1, "/warehouse/orders/day=" + session, 0, 0.6);
-      query(client, digits, 2, "/warehouse/users/delta_0000001_0000001", BLOCKS / 2, 0.2);
+      long first = (session - 1) / 2 * BLOCKS;
+      query(client, digits, 1, "/warehouse/orders/day=" + session, first, 0.6);
+      query(client, digits, 2, "/warehouse/users/delta_0000001_0000001", first + BLOCKS / 2, 0.2);
     }
     assertThat(facts("HIVE-# /warehouse/orders").affinity()).isCloseTo(0.6, within(0.07));
     assertThat(facts("HIVE-# /warehouse/users").affinity()).isCloseTo(0.2, within(0.07));
-    assertThat(facts("HIVE-# /warehouse/users").runs()).isEqualTo(2);
+    assertThat(facts("HIVE-# /warehouse/users").runs()).isEqualTo(8);
 
-    assertThat(facts("HIVE-#").hitBytes()).isEqualTo(BLOCKS * BLOCK_BYTES);
+    assertThat(facts("HIVE-#").hitBytes()).isEqualTo(4 * BLOCKS * BLOCK_BYTES);
   }
 
   private void query(
@@ -80,8 +134,7 @@ class LearningTest {
 
   @Test
   void untimedReadsAreLearnedFromWholeRuns() {
-    run("local", 0, 0.4, false);
-    run("local", 0, 0.4, false);
+    turns("local", 0.4, false, 3);
     assertThat(facts("local").affinity()).isCloseTo(0.4, within(0.05));
     assertThat(facts("local").learnedFrom()).isEqualTo("runs");
   }
@@ -103,9 +156,7 @@ class LearningTest {
 
   @Test
   void ruleBeatsALearnedValueAndLearningCanBeTurnedOff() {
-    for (String name : new String[] {"wordcount", "wordcount", "other", "other"}) {
-      run(name, 0, 0.9, true);
-    }
+    turns("wordcount", 0.9, true, 3);
     assertThat(facts("wordcount").affinity()).isEqualTo(0.087);
     assertThat(facts("wordcount").learned()).isCloseTo(0.9, within(0.05));
 
@@ -116,11 +167,33 @@ class LearningTest {
 
   @Test
   void applicationThatGetsNoHitsIsGivenAFewToLearnFrom() {
-    for (int round = 0; round < 3; round++) {
+    for (int round = 0; round < 6; round++) {
       run("aggregation", 0, 0.321, true);
       run("newcomer", 100, 0.7, true);
     }
     assertThat(facts("newcomer").learned()).isCloseTo(0.7, within(0.05));
+  }
+
+  @Test
+  void applicationThatCannotBeLearnedIsExploredNowAndThen() {
+    node.capacities.put(Tier.TIER_DRAM, 100 * BLOCK_BYTES);
+    List<Integer> explored = new ArrayList<>();
+    for (int run = 1; run <= 40; run++) {
+      read(cluster.submit("never the same input"), run, 4_000_000, true);
+      if (node.copyOf(run).getAffinity() == 1) {
+        explored.add(run);
+      }
+    }
+    assertThat(explored).containsExactly(2, 3, 4, 5, 6, 7, 8, 16, 17, 32, 33);
+  }
+
+  @Test
+  void untimedReadsAreExploredOnceThereAreColdRunsToCompare() {
+    for (int run = 1; run <= 4; run++) {
+      readWhole("local", run, BLOCK_BYTES, 10_000);
+    }
+    assertThat(node.copyOf(3).getAffinity()).isEqualTo(0.25f);
+    assertThat(node.copyOf(4).getAffinity()).isOne();
   }
 
   @Test
@@ -138,8 +211,8 @@ class LearningTest {
 
   @Test
   void learnedValuesSurviveANewCoordinator(@TempDir Path folder) throws IOException {
-    run("report 1", 0, 0.6, true);
-    run("report 2", 0, 0.6, true);
+    turns("report 1", 0.6, true, 3);
+    turns("local", 0.4, false, 3);
     double learned = facts("report #").affinity();
     SummaryStore keeper = new SummaryStore(new FileStore(folder), "pool");
     keeper.save(cluster.coordinator.applications().summaries());
@@ -147,18 +220,23 @@ class LearningTest {
     cluster.startCoordinator();
     cluster.coordinator.applications().restore(keeper.load());
     assertThat(facts("report #").affinity()).isCloseTo(learned, within(0.025));
-    assertThat(facts("report #").timedMisses()).isEqualTo(BLOCKS);
+    assertThat(facts("report #").source()).isEqualTo("learned");
+    assertThat(facts("report #").timedMisses()).isEqualTo(3 * BLOCKS);
+    assertThat(facts("local").learned()).isCloseTo(0.4, within(0.05));
   }
 
   @Test
   void hitsAndMissesThatBeganTogetherAreStoredAsPairs(@TempDir Path folder) throws IOException {
     run("report", 0, 0.6, true);
     String client = cluster.submit("report");
-    long startMillis = cluster.nowMillis;
-    for (long block = BLOCKS - 10; block < BLOCKS + 10; block++) {
-      long millis = block < BLOCKS ? 4800 : 12_000; // Three times as slow as the first run.
-      cluster.nowMillis = startMillis + millis;
-      read(client, block, 1000 * millis, true);
+    node.capacities.put(Tier.TIER_DRAM, 2 * BLOCKS * BLOCK_BYTES);
+    for (int wave = 0; wave < 10; wave++) {
+      long startMillis = cluster.nowMillis;
+      long missMillis = wave % 2 == 0 ? 4000 : 12_000;
+      cluster.nowMillis = startMillis + missMillis * 4 / 10;
+      read(client, wave, 400 * missMillis, true);
+      cluster.nowMillis = startMillis + missMillis;
+      read(client, BLOCKS + wave, 1000 * missMillis, true);
     }
     assertThat(facts("report").affinity()).isCloseTo(0.6, within(0.06));
     SummaryStore keeper = new SummaryStore(new FileStore(folder), "pool");
@@ -170,7 +248,7 @@ class LearningTest {
   }
 
   @Test
-  void formatOneOpensWhole(@TempDir Path folder) throws IOException {
+  void formatOneOpensWholeAndItsValueWaitsForNewSamples(@TempDir Path folder) throws IOException {
     Files.writeString(folder.resolve("howdah-applications-pool.json"), FORMAT_1);
     cluster
         .coordinator
@@ -179,7 +257,25 @@ class LearningTest {
     assertThat(facts("report-#"))
         .isEqualTo(
             new ApplicationFacts(
-                "report-#", 0.5, "learned", 0.5, "reads", null, 30, 40, 3, 9, 0, 0, 0));
+                "report-#",
+                0.25,
+                "default",
+                null,
+                null,
+                null,
+                null,
+                "too-few-samples",
+                30,
+                40,
+                3,
+                9,
+                0,
+                0,
+                0));
+
+    turns("report-1", 0.8, true, 3);
+    assertThat(facts("report-#").learned()).isCloseTo(0.8, within(0.05));
+    assertThat(facts("report-#").timedHits()).isEqualTo(30 + 3 * BLOCKS);
   }
 
   private ApplicationFacts facts(String name) {
@@ -187,6 +283,22 @@ class LearningTest {
         .filter(each -> each.name().equals(name))
         .findAny()
         .orElseThrow();
+  }
+
+  /** In each turn, a cold run on a new input and then a warm one. */
+  private void turns(String name, double affinity, boolean timed, int turns) {
+    node.capacities.put(Tier.TIER_DRAM, 10 * BLOCKS * BLOCK_BYTES);
+    for (int turn = 0; turn < turns; turn++, nextInput += BLOCKS) {
+      run(name, nextInput, affinity, timed);
+      run(name, nextInput, affinity, timed);
+    }
+  }
+
+  /** A run with one untimed read. */
+  private void readWhole(String name, long block, long bytes, long containerMillis) {
+    node.read(block, bytes, bytes, cluster.submit(name));
+    cluster.settle();
+    cluster.finish(containerMillis);
   }
 
   private void run(String name, long firstBlock, double affinity, boolean timed) {

@@ -6,6 +6,8 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
 import dev.howdah.api.PolicyVersion;
 import dev.howdah.base.runtime.Clock;
+import dev.howdah.namenode.applications.Applications;
+import dev.howdah.namenode.applications.Viewer;
 import dev.howdah.policy.Mode;
 import dev.howdah.policy.Policy;
 import dev.howdah.policy.document.PolicyWriter;
@@ -14,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -74,6 +77,19 @@ class StoredByLastReleaseTest {
   void learnedAffinitiesOpenWhole() throws IOException {
     new SummaryStore(store, "BP-again").save(new SummaryStore(store, BLOCK_POOL).load());
 
+    assertKeepsAll(textOf("applications-" + BLOCK_POOL), textOf("applications-BP-again"));
+  }
+
+  @Test
+  void learnedValuesHaveNoIntervalAndAreNotUsed() throws IOException {
+    Applications applications = new Applications(1, Set.of());
+    applications.restore(new SummaryStore(store, BLOCK_POOL).load());
+
+    assertThat(applications.facts(new Viewer("alice", false)))
+        .singleElement()
+        .extracting("name", "source", "learned", "notLearnedBecause", "timedHits", "runs")
+        .containsExactly("report-#", "default", null, "too-few-samples", 40L, 12L);
+    new SummaryStore(store, "BP-again").save(applications.summaries());
     assertKeepsAll(textOf("applications-" + BLOCK_POOL), textOf("applications-BP-again"));
   }
 

@@ -4,7 +4,8 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 
 /**
- * Compares hits only with misses that began at about the same time, and so met the same load.
+ * Compares hits only with misses of like size that began at about the same time, and so met the
+ * same load.
  *
  * <p>Reads are grouped by when they began, never by when they ended: of tasks that start together,
  * those that also end together took equally long, whatever the cache did. A group stays open while
@@ -15,94 +16,72 @@ final class Pairs {
   private static final double REACH = 0.25;
 
   private static final int OPEN_GROUPS = 32;
-  private static final double REMEMBERED_PAIRS = 200;
+  private static final int REMEMBERED_PAIRS = 200;
 
-  private static final class Group {
-    final double startMillis;
-    final double reachMillis;
-    int hits;
-    int misses;
-    double hitLogs;
-    double missLogs;
+  /** A group's misses share one state of the disks, which more of them do not average out. */
+  private static final int MOST_PAIRS_IN_A_GROUP = 4;
 
-    Group(double startMillis, double reachMillis) {
-      this.startMillis = startMillis;
-      this.reachMillis = reachMillis;
+  /** A group's hits, or its misses. */
+  private static final class Side {
+    int reads;
+    double costLog;
+    double sizeLog;
+
+    void add(double readCostLog, double readSizeLog) {
+      reads++;
+      costLog += (readCostLog - costLog) / reads;
+      sizeLog += (readSizeLog - sizeLog) / reads;
     }
+  }
 
-    /** The number of pairs that would be as exact. */
-    double pairs() {
-      return 2.0 * hits * misses / (hits + misses);
-    }
-
-    double weightedLog() {
-      return hits == 0 || misses == 0 ? 0 : pairs() * (hitLogs / hits - missLogs / misses);
+  private record Group(
+      double startMillis, double reachMillis, double sizeLog, Side hits, Side misses) {
+    PairTimes addedTo(PairTimes sums) {
+      if (hits.reads == 0 || misses.reads == 0) {
+        return sums;
+      }
+      // The number of pairs that would be as exact.
+      double pairs = 2.0 * hits.reads * misses.reads / (hits.reads + misses.reads);
+      return sums.with(
+          Math.min(pairs, MOST_PAIRS_IN_A_GROUP),
+          hits.costLog - misses.costLog,
+          hits.sizeLog - misses.sizeLog);
     }
   }
 
   /** The latest first. */
   private final Deque<Group> open = new ArrayDeque<>(0);
 
-  private double closedPairs;
-  private double closedLogs;
-  private double pairs;
-  private double logs;
+  private PairTimes closed;
 
-  Pairs(double pairs, double log) {
-    closedPairs = Math.max(0, pairs);
-    closedLogs = closedPairs * log;
-    sum();
+  Pairs(PairTimes known) {
+    closed = known;
   }
 
-  void add(boolean hit, double log, double startMillis, double missMillis) {
-    Group group = groupAt(startMillis, missMillis);
-    if (hit) {
-      group.hits++;
-      group.hitLogs += log;
-    } else {
-      group.misses++;
-      group.missLogs += log;
-    }
-    sum();
+  void add(boolean hit, double costLog, double sizeLog, double startMillis, double missMillis) {
+    Group group = groupAt(startMillis, sizeLog, missMillis);
+    (hit ? group.hits : group.misses).add(costLog, sizeLog);
   }
 
-  double count() {
-    return pairs;
-  }
-
-  /** The mean logarithm of a hit's time over a miss's. */
-  double log() {
-    return pairs > 0 ? logs / pairs : 0;
-  }
-
-  private Group groupAt(double startMillis, double missMillis) {
+  PairTimes times() {
+    PairTimes sums = closed;
     for (Group group : open) {
-      if (Math.abs(group.startMillis - startMillis) <= group.reachMillis) {
+      sums = group.addedTo(sums);
+    }
+    return sums;
+  }
+
+  private Group groupAt(double startMillis, double sizeLog, double missMillis) {
+    for (Group group : open) {
+      if (Math.abs(group.startMillis - startMillis) <= group.reachMillis
+          && Math.abs(group.sizeLog - sizeLog) <= Sample.LIKE_SIZE_LOG) {
         return group;
       }
     }
     if (open.size() == OPEN_GROUPS) {
-      close(open.removeLast());
+      closed = open.removeLast().addedTo(closed).atMost(REMEMBERED_PAIRS);
     }
-    open.addFirst(new Group(startMillis, REACH * missMillis));
+    open.addFirst(new Group(startMillis, REACH * missMillis, sizeLog, new Side(), new Side()));
     return open.getFirst();
-  }
-
-  private void close(Group group) {
-    closedPairs += group.pairs();
-    closedLogs += group.weightedLog();
-    if (closedPairs > REMEMBERED_PAIRS) {
-      closedLogs *= REMEMBERED_PAIRS / closedPairs;
-      closedPairs = REMEMBERED_PAIRS;
-    }
-  }
-
-  private void sum() {
-    pairs = closedPairs;
-    logs = closedLogs;
-    for (Group group : open) {
-      pairs += group.pairs();
-      logs += group.weightedLog();
-    }
   }
 }

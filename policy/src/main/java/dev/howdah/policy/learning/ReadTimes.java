@@ -1,33 +1,58 @@
 package dev.howdah.policy.learning;
 
-import java.util.OptionalDouble;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives an affinity from how long an application's reads stay open. A task's socket pushes back, so
  * a long read lasts as long as the task takes over those bytes, and the affinity is 1 - (time per
  * byte on hits) / (time per byte on misses). It is stored, so the names are fixed.
  *
- * <p>Hits and misses seldom come at the same times: a job's cached tasks run first, and its first
- * run has only misses. Comparing all of each takes any change of load between those times for an
- * effect of the cache. So that comparison counts for no more than one pair of reads that
- * {@linkplain Pairs began together}.
+ * <p>The estimate comes only from {@code together} and {@code batches}. Release 0.2.0 stores
+ * neither, and makes its own from the four means before them, which give no interval.
  *
  * @param hitLog the typical logarithm of nanoseconds for each byte, as is {@code missLog}
  * @param pairs how many pairs of a hit and a miss {@code pairLog} is worth
  * @param pairLog the mean logarithm of a hit's time over that of a miss beside it
+ * @param batches the typical hit and the typical miss of each of the latest runs
  */
 public record ReadTimes(
-    long hits, double hitLog, long misses, double missLog, double pairs, double pairLog) {
-  public static final ReadTimes NONE = new ReadTimes(0, 0, 0, 0, 0, 0);
+    long hits,
+    double hitLog,
+    long misses,
+    double missLog,
+    double pairs,
+    double pairLog,
+    @Nullable PairTimes together,
+    @Nullable List<Sample> batches) {
+  public static final ReadTimes NONE = new ReadTimes(0, 0, 0, 0, 0, 0, null, null);
 
-  /** Of each kind, before there is an estimate. */
-  public static final int MIN_READS = 10;
+  public Samples samples() {
+    return new Samples(batches);
+  }
 
-  public OptionalDouble affinity() {
-    if (Math.min(hits, misses) < MIN_READS) {
-      return OptionalDouble.empty();
+  public ReadTimes withoutSamples() {
+    return new ReadTimes(hits, hitLog, misses, missLog, pairs, pairLog, null, null);
+  }
+
+  /**
+   * Reads that began together come first. A job's cached tasks run before its others, so batches
+   * can take a load that recurs in every run for an effect of the cache. They stand in only where
+   * the reads that began together do not speak against them.
+   */
+  public Optional<Estimate> estimate() {
+    Optional<Estimate> paired = together == null ? Optional.empty() : together.estimate();
+    if (paired.isEmpty()) {
+      return samples().estimate();
     }
-    double log = (pairs * pairLog + (hitLog - missLog)) / (pairs + 1);
-    return OptionalDouble.of(Math.max(0, 1 - Math.exp(log)));
+    Estimate first = paired.get();
+    if (first.isNarrow()) {
+      return paired;
+    }
+    return samples()
+        .estimate()
+        .filter(apart -> apart.isNarrowerThan(first) && first.allows(apart.value()))
+        .or(() -> paired);
   }
 }

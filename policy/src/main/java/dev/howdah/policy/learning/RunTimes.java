@@ -1,29 +1,31 @@
 package dev.howdah.policy.learning;
 
-import java.util.OptionalDouble;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Learns an affinity from whole runs, for an application whose reads cannot be timed: short ones,
- * and short-circuit ones. A line through each run's container time per byte, against its hit share,
- * gives the time uncached and fully cached, and so the published formula.
+ * and short-circuit ones. A line through the container time of runs of like size, against their hit
+ * share, gives the time uncached and fully cached, and so the published formula. It is stored, so
+ * the names are fixed.
  *
- * <p>Runs that mostly missed and runs that mostly hit are averaged apart, so that a long series of
- * one kind never forgets the other.
+ * <p>The estimate comes only from {@code latest}. Release 0.2.0 does not store that, and makes its
+ * own from the two means, which mix all sizes and give no interval.
+ *
+ * @param cold the runs that mostly missed
  */
-public record RunTimes(Mean cold, Mean warm) {
-  public static final RunTimes NONE = new RunTimes(Mean.NONE, Mean.NONE);
+public record RunTimes(Mean cold, Mean warm, @Nullable List<Sample> latest) {
+  public static final RunTimes NONE = new RunTimes(Mean.NONE, Mean.NONE, null);
 
-  /** Hit shares that lie closer than this would magnify the noise too much. */
-  private static final double MIN_SPREAD = 0.4;
-
-  private static final int REMEMBERED_RUNS = 10;
+  private static final int RUNS_IN_A_MEAN = 10;
 
   /** Of recent runs. The cost is container nanoseconds for each byte read. */
   public record Mean(long runs, double hitShare, double cost) {
     static final Mean NONE = new Mean(0, 0, 0);
 
     Mean with(double newHitShare, double newCost) {
-      double weight = 1.0 / (double) Math.min(runs + 1, REMEMBERED_RUNS);
+      double weight = 1.0 / (double) Math.min(runs + 1, RUNS_IN_A_MEAN);
       return new Mean(
           runs + 1, hitShare + weight * (newHitShare - hitShare), cost + weight * (newCost - cost));
     }
@@ -36,22 +38,26 @@ public record RunTimes(Mean cold, Mean warm) {
     }
     double hitShare = hitBytes / bytes;
     double cost = 1e6 * containerMillis / bytes;
-    return hitShare < 0.5
-        ? new RunTimes(cold.with(hitShare, cost), warm)
-        : new RunTimes(cold, warm.with(hitShare, cost));
+    Sample run = Sample.of(Math.log(bytes), hitShare, Math.log(cost));
+    List<Sample> kept = samples().with(run).toStore();
+    return run.isWarm()
+        ? new RunTimes(cold, warm.with(hitShare, cost), kept)
+        : new RunTimes(cold.with(hitShare, cost), warm, kept);
   }
 
   public long runs() {
     return cold.runs + warm.runs;
   }
 
-  public OptionalDouble affinity() {
-    double spread = warm.hitShare - cold.hitShare;
-    if (cold.runs == 0 || warm.runs == 0 || spread < MIN_SPREAD) {
-      return OptionalDouble.empty();
-    }
-    double saved = Math.max(0, cold.cost - warm.cost) / spread;
-    double uncached = cold.cost + saved * cold.hitShare;
-    return OptionalDouble.of(Math.min(1, saved / uncached));
+  public Samples samples() {
+    return new Samples(latest);
+  }
+
+  public RunTimes withoutSamples() {
+    return new RunTimes(cold, warm, null);
+  }
+
+  public Optional<Estimate> estimate() {
+    return samples().estimate();
   }
 }
