@@ -31,6 +31,10 @@ import org.junit.jupiter.api.io.TempDir;
 /** The shipped fill logic on hollow storage, with its threads and its clock moved by hand. */
 class FillSchedulerTest {
   private static final long MIB = 1 << 20;
+  private static final int MAX_WAITING = 131_072;
+
+  /** Blocks from this one on have one byte. */
+  private static final long FIRST_SMALL = 1_000_000;
 
   /** Room for two blocks and not three. */
   private static final long CAPACITY_BYTES = 10 * MIB;
@@ -59,7 +63,11 @@ class FillSchedulerTest {
         new HollowCache(
             Map.of(Tier.TIER_DRAM, CAPACITY_BYTES, Tier.TIER_SSD, CAPACITY_BYTES),
             directory.resolve("tier"),
-            new HollowReplicas("", blockId -> new ReplicaVersion(World.POOL, blockId, 1, 4 * MIB)),
+            new HollowReplicas(
+                "",
+                blockId ->
+                    new ReplicaVersion(
+                        World.POOL, blockId, 1, blockId < FIRST_SMALL ? 4 * MIB : 1)),
             header -> {},
             linkTasks::add,
             workerTasks::add,
@@ -190,7 +198,7 @@ class FillSchedulerTest {
 
   @Test
   void ordersPastAVolumesQueueAreRefusedAtOnceAndCancelledOnesAreAnswered() {
-    for (long count = 0; count < 1024 + 10; count++) {
+    for (long count = 0; count < MAX_WAITING + 10; count++) {
       order(fill(2 * count + 1, Tier.TIER_DRAM));
     }
     order(fill(2, Tier.TIER_DRAM));
@@ -200,7 +208,36 @@ class FillSchedulerTest {
 
     cache.pool.dropAll(Reason.REASON_EVICTED);
     runAll();
-    assertThat(changes).hasSize(1024 + 11).allMatch(Change::hasFillFailed);
+    assertThat(changes).hasSize(MAX_WAITING + 11).allMatch(Change::hasFillFailed);
+  }
+
+  @Test
+  void backlogOfSmallFillsTakesAFewThreadsAndOutlastsALongWait() {
+    for (long count = 0; count < 1200; count++) {
+      order(fill(FIRST_SMALL + 2 * count, Tier.TIER_DRAM));
+    }
+    pass(Duration.ofMinutes(1));
+
+    linkTasks.remove().run();
+    assertThat(workerTasks).hasSize(8);
+    runAll();
+
+    assertThat(changes).hasSize(1200).allMatch(Change::hasFilled);
+  }
+
+  @Test
+  void batchThatHangsAnswersAllItsFillsAndKeepsNoRoom() {
+    order(fill(FIRST_SMALL, Tier.TIER_DRAM), fill(FIRST_SMALL + 2, Tier.TIER_DRAM));
+    linkTasks.remove().run();
+    workerTasks.remove().run(); // They are measured.
+    while (!linkTasks.isEmpty()) {
+      linkTasks.remove().run();
+    }
+    assertThat(workerTasks).hasSize(1);
+
+    pass(Duration.ofSeconds(11));
+
+    assertThat(changes).hasSize(2).allMatch(Change::hasFillFailed);
   }
 
   /** Leaves DRAM full, though one of its two copies has been evicted. */

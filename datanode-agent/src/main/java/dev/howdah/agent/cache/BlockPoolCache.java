@@ -16,10 +16,12 @@ import dev.howdah.proto.Loss;
 import dev.howdah.proto.Loss.Reason;
 import dev.howdah.proto.Mode;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -76,6 +78,9 @@ public final class BlockPoolCache {
   private final HotChunkTracker hotChunks = new HotChunkTracker();
   private final Map<Long, CachedReplica> copies = new ConcurrentHashMap<>();
   private final Map<Long, PendingFill> fills = new ConcurrentHashMap<>();
+
+  /** The fills that have a source, which are few even when very many wait. For the link thread. */
+  private final Set<PendingFill> moves = new HashSet<>();
 
   /** Bounded by the copies, each of which enters once. */
   private final Queue<Retirement> retirements = new ConcurrentLinkedQueue<>();
@@ -164,15 +169,6 @@ public final class BlockPoolCache {
     return fills.values().stream();
   }
 
-  /**
-   * Whether a copy is on its way out of the fill's tier, and worth waiting for. A move down does
-   * not wait for a move up, which may be waiting for it.
-   */
-  public boolean expectsRoomFor(PendingFill waiting) {
-    return pendingFills()
-        .anyMatch(fill -> fill.leaves(waiting.tier) && (fill.movesDown() || !waiting.movesDown()));
-  }
-
   /** Whether the copy is of the live replica. If not, it is retired. */
   public boolean validate(CachedReplica copy, LocalReplicas replicas) {
     // A replica that moves to another volume leaves its pages behind.
@@ -241,6 +237,15 @@ public final class BlockPoolCache {
     return hotChunks;
   }
 
+  /**
+   * Whether a copy is on its way out of the fill's tier, and worth waiting for. A move down does
+   * not wait for a move up, which may be waiting for it.
+   */
+  public boolean expectsRoomFor(PendingFill waiting) {
+    return moves.stream()
+        .anyMatch(fill -> fill.leaves(waiting.tier) && (fill.movesDown() || !waiting.movesDown()));
+  }
+
   /** Names who hears of each answer to a fill, each pin and each removal. */
   public void setListener(Consumer<Change> changes) {
     listener = changes;
@@ -291,6 +296,9 @@ public final class BlockPoolCache {
    */
   public void begin(PendingFill fill) {
     fills.put(fill.blockId, fill);
+    if (fill.source != null) {
+      moves.add(fill);
+    }
   }
 
   /**
@@ -324,6 +332,7 @@ public final class BlockPoolCache {
       announce(copy, 0); // A pin is told unasked.
     }
     fills.remove(fill.blockId);
+    moves.remove(fill);
     Reason lateCancellation = fill.cancellation();
     if (lateCancellation != null) {
       retire(copy, lateCancellation);
@@ -340,6 +349,7 @@ public final class BlockPoolCache {
     if (!fills.remove(fill.blockId, fill)) {
       return;
     }
+    moves.remove(fill);
     CachedReplica source = fill.source;
     if (source != null && !fill.sparesSource(reason)) {
       retire(source, reason);

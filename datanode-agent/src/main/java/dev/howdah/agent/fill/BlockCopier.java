@@ -24,6 +24,7 @@ import dev.howdah.base.runtime.Clock;
 import dev.howdah.base.runtime.Faults;
 import dev.howdah.proto.Loss.Reason;
 import java.io.ByteArrayOutputStream;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.concurrent.TimeUnit;
@@ -70,6 +71,7 @@ public final class BlockCopier {
   private final AsyncDeleter deleter;
   private final Clock clock;
   private final Faults faults;
+  private final SpaceCheck space;
 
   /**
    * Makes a copier.
@@ -91,6 +93,7 @@ public final class BlockCopier {
     this.deleter = deleter;
     this.clock = clock;
     this.faults = faults;
+    space = new SpaceCheck(clock);
   }
 
   /** The layout of a copy of the replica, or null if its meta file is gone or too short. */
@@ -146,7 +149,7 @@ public final class BlockCopier {
 
     private Filled fill() throws IOException, Abandoned {
       checkWanted();
-      if (!allocation.hasSpaceFor(task.bytes)) {
+      if (!space.hasSpace(allocation, task.bytes)) {
         throw new Abandoned(Reason.REASON_NO_ROOM);
       }
       // Before the reading, so that a change during it is noticed later.
@@ -200,7 +203,7 @@ public final class BlockCopier {
           long end = Math.min(added.runEnd(at), wanted ? Long.MAX_VALUE : meta.endOfChecksumAt(at));
           int count = passed > 0 ? 0 : (int) Math.min(batch.length, end - at);
           if (count > 0) {
-            awaitTurn(at, count);
+            awaitTurn(in, at, count);
             in.skipNBytes(at - readTo);
             if (in.readNBytes(batch, 0, count) < count) {
               throw new DamagedException("the replica on disk is shorter than its recorded length");
@@ -230,12 +233,28 @@ public final class BlockCopier {
           : fill.source.rank().withAffinity(affinity);
     }
 
-    private void awaitTurn(long offset, int bytes) throws Abandoned {
+    private void awaitTurn(InputStream in, long offset, int bytes) throws Abandoned {
       checkWanted();
-      long pauseNanos = throttle.pauseNanos(task, offset, bytes);
+      boolean yields = throttle.mustYield(task, offset, () -> isInMemory(in, offset));
+      if (yields && task.isOverdue()) {
+        throw new Abandoned(Reason.REASON_BUSY);
+      }
+      long pauseNanos =
+          Math.max(throttle.rateNanos(task, bytes), yields ? FillThrottle.YIELD.toNanos() : 0);
       task.noteProgress(pauseNanos);
       if (pauseNanos > 0) {
         Uninterruptibles.sleepUninterruptibly(pauseNanos, TimeUnit.NANOSECONDS);
+      }
+    }
+
+    /** Whether the page cache has the replica's chunk, so that reading it keeps no disk busy. */
+    private boolean isInMemory(InputStream in, long offset) {
+      long end = Math.min(replica.lengthBytes(), offset + Chunks.CHUNK_BYTES);
+      try {
+        return in instanceof FileInputStream file
+            && PageCache.holds(file.getChannel(), offset, end);
+      } catch (IOException | UnsupportedOperationException unknown) {
+        return false;
       }
     }
 

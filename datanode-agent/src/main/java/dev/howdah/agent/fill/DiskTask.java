@@ -15,8 +15,11 @@ abstract class DiskTask {
     this.clock = clock;
   }
 
-  /** Of a volume's tasks with equal lanes, one runs at a time. */
+  /** A volume's tasks with equal lanes share a queue, from which one large task runs at a time. */
   abstract Object lane();
+
+  /** The data that it will read. */
+  abstract long readBytes();
 
   /** Takes what it needs to run. If it cannot, it either fails or keeps its place in the queue. */
   abstract boolean tryStart();

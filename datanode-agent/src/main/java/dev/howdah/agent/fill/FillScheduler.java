@@ -10,9 +10,8 @@ import dev.howdah.agent.tier.CacheTiers;
 import dev.howdah.base.runtime.Clock;
 import dev.howdah.proto.Loss.Reason;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -35,7 +34,7 @@ public final class FillScheduler {
   private final Executor workers;
   private final Clock clock;
   private final Map<String, VolumeQueue> volumes = new TreeMap<>();
-  private final Set<FillTask> unfinished = new LinkedHashSet<>();
+
   private final AtomicBoolean dispatchIsDue = new AtomicBoolean();
 
   /**
@@ -70,11 +69,8 @@ public final class FillScheduler {
     }
     String volume = replicas.volumeOf(replica.pool(), replica.blockId());
     Consumer<Layout> enqueue =
-        layout -> {
-          FillTask task = new FillTask(fill, replica, volume, layout, orderedNanos, copier, clock);
-          unfinished.add(task);
-          add(volume, task);
-        };
+        layout ->
+            add(volume, new FillTask(fill, replica, volume, layout, orderedNanos, copier, clock));
     if (source == null) {
       add(
           volume,
@@ -101,8 +97,8 @@ public final class FillScheduler {
   /** The timer: ends what hangs, has been cancelled in a queue, or has waited too long for room. */
   public void watch() {
     volumes.values().forEach(VolumeQueue::watch);
-    for (FillTask task : unfinished) {
-      if (!task.isOver() && task.isDue()) {
+    for (FillTask task : nextFills()) {
+      if (task.isDue()) {
         Reason cancellation = task.fill.cancellation();
         if (cancellation != null) {
           task.fail(cancellation);
@@ -123,6 +119,10 @@ public final class FillScheduler {
     tiers.all().forEach(tier -> tier.warn("volumes", warning));
   }
 
+  private List<FillTask> nextFills() {
+    return volumes.values().stream().flatMap(VolumeQueue::nextFills).toList();
+  }
+
   private void add(String volume, DiskTask task) {
     volumes
         .computeIfAbsent(volume, unused -> new VolumeQueue(linkThread, workers, this::wake))
@@ -139,14 +139,14 @@ public final class FillScheduler {
 
   private void dispatch() {
     dispatchIsDue.set(false);
-    if (!unfinished.isEmpty()) {
+    if (volumes.values().stream().anyMatch(VolumeQueue::hasWaiting)) {
       // Before the attempts, so that room which returns during one is not missed.
       tiers.all().forEach(tier -> tier.onMoreRoom(this::wake));
     }
     volumes.values().forEach(VolumeQueue::dispatch);
-    unfinished.removeIf(FillTask::isOver);
+
     Map<CacheTier, Long> wanted = new HashMap<>();
-    unfinished.forEach(task -> wanted.merge(task.fill.tier, task.wantedBytes(), Math::max));
+    nextFills().forEach(task -> wanted.merge(task.fill.tier, task.wantedBytes(), Math::max));
     tiers.all().forEach(tier -> tier.setWanted(wanted.getOrDefault(tier, 0L)));
   }
 }

@@ -24,7 +24,10 @@ final class FillTask extends DiskTask {
    */
   private record FillLane(CacheTier tier, boolean inBackground) {}
 
-  /** Past this a block has left the page cache, and its next read is a cheaper time to fill it. */
+  /**
+   * Past this a large block has left the page cache, and its next read is a cheaper time to fill
+   * it. Small ones take too little of that to push each other out, so their pages are looked for.
+   */
   private static final long MAX_QUEUED_NANOS = Duration.ofSeconds(30).toNanos();
 
   /** A fill that starts within this finds its block in the page cache, and must not dawdle. */
@@ -53,6 +56,7 @@ final class FillTask extends DiskTask {
   private final long orderedNanos;
   private @Nullable Allocation allocation;
   private boolean yields;
+  private boolean overdue;
   private boolean lacksRoom;
   private boolean awaitsMove;
   private long deadlineNanos;
@@ -89,6 +93,11 @@ final class FillTask extends DiskTask {
     return yields;
   }
 
+  /** Whether it had better be dropped than wait for a busy disk. From its start on. */
+  boolean isOverdue() {
+    return overdue && readBytes() <= Chunks.CHUNK_BYTES;
+  }
+
   /** The room that it waits for and would have, were it not lent; usually 0. */
   long wantedBytes() {
     return lacksRoom && bytes <= fill.tier.freeBytes(fill.pool.id()) ? bytes : 0;
@@ -106,6 +115,11 @@ final class FillTask extends DiskTask {
   }
 
   @Override
+  long readBytes() {
+    return added.bytes();
+  }
+
+  @Override
   boolean tryStart() {
     long waitedNanos = clock.nanoTime() - orderedNanos;
     CachedReplica growing = fill.growing();
@@ -114,10 +128,7 @@ final class FillTask extends DiskTask {
     } else if (growing != null && added.isEmpty()) {
       over = true;
       fill.pool.complete(fill, growing, growing.header());
-    } else if (!lacksRoom
-        && fill.source == null
-        && !fill.order.getWhole()
-        && waitedNanos > MAX_QUEUED_NANOS) {
+    } else if (!lacksRoom && hasWaitedTooLong(waitedNanos) && readBytes() > Chunks.CHUNK_BYTES) {
       fail(Reason.REASON_BUSY);
     } else if (added.isEmpty()) {
       fail(Reason.REASON_STALE); // The parts that it was ordered for are no longer wanted.
@@ -126,6 +137,7 @@ final class FillTask extends DiskTask {
     } else if (reserve(growing)) {
       lacksRoom = false;
       yields = fill.order.getWhole() || waitedNanos > PROMPT_NANOS;
+      overdue = hasWaitedTooLong(waitedNanos);
       fill.setWritesToSource(growing != null);
       return true;
     } else if (!mayWaitForRoom(waitedNanos)) {
@@ -166,6 +178,10 @@ final class FillTask extends DiskTask {
   boolean usesHungDevice() {
     return allocation().device().isHung()
         || (fill.source != null && fill.source.allocation().device().isHung());
+  }
+
+  private boolean hasWaitedTooLong(long waitedNanos) {
+    return fill.source == null && !fill.order.getWhole() && waitedNanos > MAX_QUEUED_NANOS;
   }
 
   /** A growth also takes a hold on its copy's allocation, which the copier releases. */

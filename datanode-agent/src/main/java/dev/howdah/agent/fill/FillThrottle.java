@@ -9,6 +9,7 @@ import dev.howdah.base.runtime.TokenBucket;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,19 +35,25 @@ public final class FillThrottle {
     this.clock = clock;
   }
 
-  /** The pause before the task reads so many bytes at the offset. */
-  long pauseNanos(FillTask task, long offset, int bytes) {
-    long rateNanos =
-        rates
-            .computeIfAbsent(
-                task.fill.tier, unused -> new TokenBucket(bytesPerSecond, BURST, clock))
-            .take(bytes);
-    boolean yields =
-        task.yields()
-            && offset % Chunks.CHUNK_BYTES == 0
-            && needsDisk(task.fill.source, offset)
-            && volumeLoad.of(task.volume).isBusy(clock.nanoTime());
-    return Math.max(rateNanos, yields ? YIELD.toNanos() : 0);
+  /** The pause that keeps the tier's rate, before the task reads so many bytes. */
+  long rateNanos(FillTask task, int bytes) {
+    return rates
+        .computeIfAbsent(task.fill.tier, unused -> new TokenBucket(bytesPerSecond, BURST, clock))
+        .take(bytes);
+  }
+
+  /**
+   * Whether the task must leave the disk to its readers for {@link #YIELD}, before it reads at the
+   * offset.
+   *
+   * @param isInMemory whether the page cache has the chunk there. It is asked only if that matters.
+   */
+  boolean mustYield(FillTask task, long offset, BooleanSupplier isInMemory) {
+    return task.yields()
+        && offset % Chunks.CHUNK_BYTES == 0
+        && needsDisk(task.fill.source, offset)
+        && volumeLoad.of(task.volume).isBusy(clock.nanoTime())
+        && !isInMemory.getAsBoolean();
   }
 
   private static boolean needsDisk(@Nullable CachedReplica source, long offset) {

@@ -36,6 +36,11 @@ final class MeasureTask extends DiskTask {
   }
 
   @Override
+  long readBytes() {
+    return 0;
+  }
+
+  @Override
   boolean tryStart() {
     return true;
   }

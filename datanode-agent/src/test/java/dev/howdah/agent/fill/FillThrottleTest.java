@@ -23,7 +23,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class FillThrottleTest {
-  private static final long YIELD_NANOS = FillThrottle.YIELD.toNanos();
 
   private final SimpleMeterRegistry meters = new SimpleMeterRegistry();
   private final BlockPoolCache pool = TestTiers.pool("BP", meters);
@@ -47,22 +46,23 @@ class FillThrottleTest {
     FillThrottle throttle = new FillThrottle(0, load, Clock.SYSTEM);
     TestTiers.addCopy(pool, 2, tiers.find(Tier.TIER_SSD).orElseThrow());
     FillTask warming = started(1, true);
-    assertThat(throttle.pauseNanos(warming, 0, 1)).as("an idle disk").isZero();
+    assertThat(throttle.mustYield(warming, 0, () -> false)).as("an idle disk").isFalse();
 
     load.of("volume").enter();
-    assertThat(throttle.pauseNanos(started(1, false), 0, 1)).as("just read").isZero();
-    assertThat(throttle.pauseNanos(started(2, true), 0, 1)).as("from a copy").isZero();
-    assertThat(throttle.pauseNanos(warming, 0, 1)).isEqualTo(YIELD_NANOS);
-    assertThat(throttle.pauseNanos(warming, 1000, 1)).as("within the same MiB").isZero();
+    assertThat(throttle.mustYield(started(1, false), 0, () -> false)).as("just read").isFalse();
+    assertThat(throttle.mustYield(started(2, true), 0, () -> false)).as("from a copy").isFalse();
+    assertThat(throttle.mustYield(warming, 0, () -> true)).as("in the page cache").isFalse();
+    assertThat(throttle.mustYield(warming, 0, () -> false)).isTrue();
+    assertThat(throttle.mustYield(warming, 1000, () -> false)).as("within the same MiB").isFalse();
   }
 
   @Test
   void fillsOfOneTierShareItsRate() {
     FillThrottle throttle = new FillThrottle(1, load, Clock.SYSTEM);
 
-    throttle.pauseNanos(started(1, false), 0, 3600);
+    throttle.rateNanos(started(1, false), 3600);
 
-    assertThat(Duration.ofNanos(throttle.pauseNanos(started(2, false), 0, 1)))
+    assertThat(Duration.ofNanos(throttle.rateNanos(started(2, false), 1)))
         .isGreaterThan(Duration.ofMinutes(50));
   }
 
