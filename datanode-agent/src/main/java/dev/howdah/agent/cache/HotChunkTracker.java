@@ -11,9 +11,9 @@ import java.util.Map;
  *
  * <p>A read returns to a chunk if it starts no later in it than the last one did, so a scan in
  * small steps does not. Three visits make a chunk wanted. A read from the block's first byte counts
- * half, since a reader of lines makes one at the end of every split. Once half a block's worth has
- * been read elsewhere, at once or bit by bit, the whole block is wanted and the counting starts
- * again. The blocks that were read longest ago are forgotten first.
+ * half, since a reader of lines makes one at the end of every split. Once half of the block has
+ * been covered, at once or bit by bit, the whole block is wanted and the counting starts again. The
+ * blocks that were read longest ago are forgotten first.
  */
 public final class HotChunkTracker {
   /** The heap that it may take, roughly. */
@@ -33,7 +33,8 @@ public final class HotChunkTracker {
     /** For each chunk: its score, above where in it the last read started. */
     final char[] chunks;
 
-    long bytesElsewhere;
+    /** What was read on a first visit, so that a range which is read again adds nothing. */
+    long coveredBytes;
 
     Visits(long blockBytes) {
       this.blockBytes = blockBytes;
@@ -50,19 +51,32 @@ public final class HotChunkTracker {
         long end = Math.min(to, (number + 1L) * Chunks.CHUNK_BYTES);
         int start = (int) (at % Chunks.CHUNK_BYTES) / START_UNIT_BYTES;
         int score = chunks[number] >> START_BITS;
-        if (score == 0 || start <= (chunks[number] & ((1 << START_BITS) - 1))) {
+        boolean returns = score > 0 && start <= (chunks[number] & ((1 << START_BITS) - 1));
+        if (score == 0 || returns) {
           score = Math.min(WANTED, score + (from == 0 ? VISIT / 2 : VISIT));
         }
         chunks[number] = (char) ((score << START_BITS) | start);
-        bytesElsewhere += score < WANTED ? end - at : 0;
+        coveredBytes += !returns && score <= VISIT ? end - at : 0;
         at = end;
       }
     }
 
-    Chunks wanted() {
+    /** Of the chunks that earlier reads ran on into, and that none began in. */
+    void doubtFrom(int first) {
+      for (int number = first; number < chunks.length && wasRunInto(number); number++) {
+        chunks[number] = (char) (1 << START_BITS);
+      }
+    }
+
+    boolean wasRunInto(int number) {
+      int score = chunks[number] >> START_BITS;
+      return score > 0 && score < WANTED && chunks[number] == score << START_BITS;
+    }
+
+    Chunks withScore(int leastScore) {
       BitSet numbers = new BitSet();
       for (int number = 0; number < chunks.length; number++) {
-        numbers.set(number, chunks[number] >> START_BITS == WANTED);
+        numbers.set(number, chunks[number] >> START_BITS >= leastScore);
       }
       return Chunks.of(blockBytes, numbers);
     }
@@ -87,20 +101,51 @@ public final class HotChunkTracker {
       visits = new Visits(blockBytes);
     }
     visits.note(offset, Math.min(blockBytes, offset + bytes));
-    if (2 * visits.bytesElsewhere >= blockBytes) {
+    if (2 * visits.coveredBytes >= blockBytes) {
       return Chunks.all(blockBytes);
     }
     remember(blockId, visits);
-    Chunks wanted = visits.wanted().plus(held);
-    return wanted.isEmpty() || (double) wanted.bytes() > MAX_OF_A_BLOCK * (double) blockBytes
-        ? Chunks.all(blockBytes)
-        : wanted;
+    Chunks wanted = visits.withScore(WANTED).plus(held);
+    return isSmallPart(wanted, blockBytes) ? wanted : Chunks.all(blockBytes);
   }
 
-  /** The numbers of the chunks that readers return to; empty if there are none. */
+  /**
+   * Takes note that a read whose end is only an estimate has stopped here. Earlier ones that seemed
+   * to go on are discounted, or the errors of many scans would add up to the whole block.
+   */
+  public void doubtBeyond(long blockId, long end) {
+    Visits visits = blocks.get(blockId);
+    if (visits != null) {
+      visits.doubtFrom(Chunks.countIn(end));
+    }
+  }
+
+  /** The numbers of the chunks that readers return to, or else those {@link #visited}. */
   public BitSet wanted(long blockId) {
     Visits visits = blocks.get(blockId);
-    return visits == null ? new BitSet() : visits.wanted().numbers();
+    if (visits == null) {
+      return new BitSet();
+    }
+    Chunks wanted = visits.withScore(WANTED);
+    return (wanted.isEmpty() ? visits.withScore(1) : wanted).numbers();
+  }
+
+  /**
+   * What to cache of a block that is admitted before any chunk is wanted: the chunks that have been
+   * read, unless those are hardly any or nearly all. The coordinator adds up the reads of all
+   * replicas, and cannot tell three scans of a sixth from one of a half.
+   */
+  public Chunks visited(long blockId, long blockBytes) {
+    Visits visits = blocks.get(blockId);
+    if (visits == null || 2 * visits.coveredBytes < Chunks.CHUNK_BYTES) {
+      return Chunks.all(blockBytes);
+    }
+    Chunks visited = visits.withScore(1);
+    return isSmallPart(visited, blockBytes) ? visited : Chunks.all(blockBytes);
+  }
+
+  private static boolean isSmallPart(Chunks chunks, long blockBytes) {
+    return !chunks.isEmpty() && (double) chunks.bytes() <= MAX_OF_A_BLOCK * (double) blockBytes;
   }
 
   private void remember(long blockId, Visits visits) {

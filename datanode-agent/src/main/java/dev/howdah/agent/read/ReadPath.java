@@ -256,13 +256,8 @@ public final class ReadPath {
     faults.contain(
         "access",
         pool.id(),
-        () -> {
-          if (copy != null && bytesFromCopy + bytesFromDisk > 0) {
-            copy.noteRead(bytesFromCopy + bytesFromDisk);
-          }
-          Tier tier = copy == null ? Tier.TIER_NONE : copy.allocation().tier().kind();
-          read.end(pool.accesses(), tier, bytesFromCopy, bytesFromDisk, clock.nanoTime());
-        });
+        () ->
+            read.endWithClient(pool.accesses(), copy, bytesFromCopy, bytesFromDisk, clock, faults));
   }
 
   /** Each request has a block object of its own, so an earlier request's is never taken. */

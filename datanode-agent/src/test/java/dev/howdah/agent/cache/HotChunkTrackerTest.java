@@ -56,6 +56,40 @@ class HotChunkTrackerTest {
   }
 
   @Test
+  void rangeThatIsReadAgainCoversNoMoreOfItsBlock() {
+    read(10 * MIB, 40 * MIB);
+    read(10 * MIB, 40 * MIB);
+
+    assertThat(read(10 * MIB, 40 * MIB).bytes()).isEqualTo(40 * MIB);
+  }
+
+  @Test
+  void blockThatIsAdmittedBeforeAnyChunkIsWantedGetsThoseThatWereRead() {
+    read(BLOCK - 100, 100);
+    assertThat(hotChunks.visited(1, BLOCK).isWhole()).as("after a footer").isTrue();
+
+    read(0, 2 * MIB);
+
+    assertThat(hotChunks.visited(1, BLOCK).numbers().stream()).containsExactly(0, 1, 127);
+    assertThat(hotChunks.wanted(1).stream()).containsExactly(0, 1, 127);
+  }
+
+  @Test
+  void estimatesThatOvershootNowAndThenWantNothingMoreButThreeInARowDo() {
+    for (int scan = 0; scan < 100; scan++) {
+      long bytes = scan % 3 == 0 ? 2 * MIB : 5 * MIB;
+      hotChunks.doubtBeyond(1, MIB + bytes);
+      read(MIB, bytes);
+    }
+    assertThat(hotChunks.wanted(1).stream()).containsExactly(1, 2);
+
+    read(MIB, 5 * MIB);
+    read(MIB, 5 * MIB);
+
+    assertThat(read(MIB, 5 * MIB).bytes()).isEqualTo(5 * MIB);
+  }
+
+  @Test
   void blocksReadLongestAgoAreForgotten() {
     for (int i = 0; i < 3; i++) {
       read(MIB, 100);
