@@ -3,6 +3,7 @@ package dev.howdah.bench;
 import dev.howdah.bench.coordinator.CoordinatorBenchmark;
 import dev.howdah.bench.disks.DisksBenchmark;
 import dev.howdah.bench.engines.EnginesBenchmark;
+import dev.howdah.bench.files.FilesBenchmark;
 import dev.howdah.bench.jobs.JobsBenchmark;
 import dev.howdah.bench.jobs.OutageBenchmark;
 import dev.howdah.bench.memory.MemoryBenchmark;
@@ -36,6 +37,7 @@ final class Catalog {
       List.of(
           new Entry("read", ReadBenchmark::new, List.of("-Xmx1g", "-XX:+UseParallelGC")),
           new Entry("tiers", TiersBenchmark::new, List.of("-Xmx1g", "-XX:+UseSerialGC")),
+          new Entry("files", FilesBenchmark::new, List.of("-Xmx2g", "-XX:+UseSerialGC")),
           // A heap that grew would pass for a process that takes memory.
           new Entry(
               "memory",
