@@ -29,6 +29,12 @@ public record Scheduling(
           2,
           Duration.ofSeconds(3));
 
+  /**
+   * From this share of a cluster in use, a host that has room when it is listed is often full when
+   * asked for. An automatic C is then 0.
+   */
+  public static final double BUSY_SHARE = 0.75;
+
   /** The same cap, for a job that takes every node that it is offered. */
   public Scheduling withoutWaiting() {
     return new Scheduling(

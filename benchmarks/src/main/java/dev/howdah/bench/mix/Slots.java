@@ -23,6 +23,7 @@ final class Slots {
   private final Timeline timeline;
   private final Launcher launcher;
   private final int[] free;
+  private final int allSlots;
   private final List<Job> jobs = new ArrayList<>();
   private boolean heartbeatIsScheduled;
   private long reports;
@@ -34,6 +35,7 @@ final class Slots {
     this.launcher = launcher;
     free = new int[hosts.size()];
     Arrays.fill(free, each);
+    allSlots = each * hosts.size();
   }
 
   void add(Job job) {
@@ -77,6 +79,10 @@ final class Slots {
     scheduleHeartbeat();
   }
 
+  private boolean isBusy() {
+    return allSlots - Arrays.stream(free).sum() >= Scheduling.BUSY_SHARE * allSlots;
+  }
+
   private boolean launchOn(String host) {
     long nowMillis = Math.round(1000 * Scale.seconds(timeline.nowNanos()));
     List<Job> inTurn =
@@ -86,20 +92,23 @@ final class Slots {
             .toList();
     for (Job job : inTurn) {
       PendingTasks pending = job.pending;
+      // As in the plugin, where a busy cluster makes a hit across the network the better choice.
+      boolean settles = policy.cacheSkips().isEmpty() && pending.cachedShare() > 0 && isBusy();
+      Scheduling own = settles ? policy.withoutCacheSkips().withoutWaiting() : policy;
       NodeOffer offer =
           new NodeOffer(
               host,
               reports,
               pending.bestOn(host),
               true,
-              pending.cachedShare(),
+              settles ? 0 : pending.cachedShare(),
               hosts.size(),
               nowMillis);
-      if (job.rule.offer(policy, offer).launches()) {
+      if (job.rule.offer(own, offer).launches()) {
         boolean roomForMore =
             job.running + 1 < Scale.SLOTS_PER_JOB && Arrays.stream(free).sum() > 1;
         // With nothing cached the rule stands for YARN's own delay, which each launch restarts.
-        job.rule.launched(policy, offer, offer.cachedShare() > 0 && roomForMore);
+        job.rule.launched(own, offer, offer.cachedShare() > 0 && roomForMore);
         job.running++;
         launcher.launch(job, pending.takeFor(host), host);
         return true;

@@ -1,6 +1,7 @@
 package dev.howdah.yarn.hadoop;
 
 import dev.howdah.base.runtime.Clock;
+import dev.howdah.policy.Scheduling;
 import dev.howdah.proto.Load;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,11 +24,6 @@ import org.apache.hadoop.yarn.util.resource.Resources;
  * answer may be out of date at once, so it decides only whether a wait is worth while.
  */
 public final class ClusterView {
-  /**
-   * From this share in use, a host that has room when it is listed is often full when asked for.
-   */
-  private static final double BUSY_SHARE = 0.75;
-
   /** Long enough for a preempted container to end, and for its node to report a few times. */
   private static final long PREEMPTION_MILLIS = 5_000;
 
@@ -138,7 +134,8 @@ public final class ClusterView {
   }
 
   private static boolean isMostlyUsed(long allocated, long available) {
-    return allocated > 0 && (double) allocated >= BUSY_SHARE * (double) (allocated + available);
+    return allocated > 0
+        && (double) allocated >= Scheduling.BUSY_SHARE * (double) (allocated + available);
   }
 
   private boolean isInDefaultPartition(SchedulerNode node) {
