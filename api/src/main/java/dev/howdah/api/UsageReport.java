@@ -9,8 +9,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param seconds the time that the rows really cover, up to now
  * @param all the sums over every row, shown or not; left out unless the caller may see them all
+ * @param incomplete there were too many names, so those that read least are missing or too low
  */
-public record UsageReport(String by, long seconds, List<Row> rows, @Nullable Row all) {
+public record UsageReport(
+    String by, long seconds, List<Row> rows, @Nullable Row all, boolean incomplete) {
   /** What is rolled up. */
   public enum By {
     TABLE,

@@ -88,16 +88,18 @@ abstract class AdminSeeingCases extends AdminCases {
     Readers readers = new Readers(cluster);
     NumberedFile favourite = write("/favourite", 8);
     admin.succeed("-warm", "/favourite", "-wait", "-hold", "0");
-    readers.run("high", favourite);
-    readers.run("low", write("/loser", 1));
+    NumberedFile loser = write("/loser", 1);
 
     // Even the shortest hold lasts until the coordinator's next tick, and a held copy is no rival.
     await()
         .atMost(TIMEOUT)
         .untilAsserted(
-            () ->
-                assertThat(admin.succeed("-explain", "/loser"))
-                    .contains("outranked: 1 block", "/favourite", "-setAffinity"));
+            () -> {
+              readers.run("high", favourite);
+              readers.run("low", loser);
+              assertThat(admin.succeed("-explain", "/loser"))
+                  .contains("outranked: 1 block", "/favourite", "-setAffinity");
+            });
   }
 
   @Test

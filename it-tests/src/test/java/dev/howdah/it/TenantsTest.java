@@ -144,6 +144,10 @@ class TenantsTest {
     assertThat(owner.send("POST", "v1/mode?mode=disabled", "").status()).isEqualTo(403);
     assertThat(owner.send("POST", "v1/evict?path=/owned/small", "").number("cachedBlocks"))
         .isZero();
+
+    admin.send("POST", "v1/warm?path=/owned/large/f", "");
+    assertThat(owner.send("POST", "v1/evict?path=/owned/large", "").string("detail"))
+        .contains("an operator holds");
   }
 
   @Test

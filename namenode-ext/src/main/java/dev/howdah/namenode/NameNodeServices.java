@@ -92,7 +92,8 @@ final class NameNodeServices implements AutoCloseable {
             () -> coordinator.ask(Coordinator::takeUsage),
             namespace::pathsOf,
             directories::missingAmong,
-            Clock.SYSTEM::monotonicMillis);
+            Clock.SYSTEM::monotonicMillis,
+            Runtime.getRuntime().maxMemory());
     RuleKeeper rules =
         new RuleKeeper(
             coordinator, directories, interceptor.ruleTrees(), Clock.SYSTEM, metrics.registry());

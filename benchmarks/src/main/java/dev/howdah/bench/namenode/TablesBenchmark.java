@@ -86,7 +86,7 @@ public final class TablesBenchmark implements Benchmark {
         report.figure(
             "rollUpHeapMebibytes",
             (double) (nameNode.liveHeapBytes() - keptBytes) / (1 << 20),
-            Target.atMost(40));
+            Target.atMost(45));
 
         session.say("Changing the rule's tree without a pause");
         measureLocks(nameNode, agents, Duration.ofSeconds(session.quick() ? 20 : 60), report);

@@ -95,6 +95,10 @@ final class RollUp {
         row -> table.add(columns.values().stream().map(cell -> cell.apply(row)).toArray()));
     console.line("In the last " + Figures.time((double) usage.seconds()) + ":");
     console.table(table, "There has been no such read.");
+    if (usage.incomplete()) {
+      console.line(
+          "There are too many, so some that read little are left out or too low. Try -name.");
+    }
     if (unseen) {
       console.line("UNSEEN_HITS are short-circuit opens, whose bytes are in no other column.");
     }

@@ -259,6 +259,11 @@ public final class Coordinator {
         });
   }
 
+  /** Whether an owner may keep so many more blocks out. */
+  public boolean hasRoomToKeepOut(int blocks) {
+    return exclusions.hasRoomToKeepOut(blocks);
+  }
+
   public Coverage coverage(List<BlockReplicas> blocks) {
     return inspection().orElseThrow().coverage(blocks);
   }
@@ -291,7 +296,9 @@ public final class Coordinator {
 
   /** The reads since the last call. */
   public PendingUsage takeUsage() {
-    return accesses.takeUsage();
+    PendingUsage taken = accesses.takeUsage();
+    taken.setEpoch(epoch());
+    return taken;
   }
 
   /** Empty while standing by. It is another object whenever the sums start again. */

@@ -45,6 +45,10 @@ record CacheRoutes(Backend backend, ListingTurns turns) {
       if (!new Namespace(backend.host()).isOwner(call.path(), call.caller())) {
         throw call.refuseAsNoOperator("does not own " + call.path() + ", and ");
       }
+      if (!call.flag("dryRun") && backend.holds().hasOperatorsOrderFor(call.path())) {
+        throw new Problem(
+            409, "an operator holds this path or a part of it, or keeps it out; ask an operator");
+      }
       return turns.inTurn(handler).handle(call);
     };
   }
@@ -86,6 +90,11 @@ record CacheRoutes(Backend backend, ListingTurns turns) {
       return coverage(files);
     }
     List<BlockReplicas> blocks = blocksOf(files);
+    if (!call.viewer().operator()
+        && !keepOut.isZero()
+        && !backend.ask(state -> state.hasRoomToKeepOut(blocks.size()))) {
+      throw new Problem(409, "too many blocks are kept out already; ask an operator");
+    }
     awaitFullReports();
     Coverage left =
         backend.ask(

@@ -107,7 +107,11 @@ final class HealthChecks {
       add(
           Finding.NOTE,
           "mode",
-          "The mode is " + Values.word(policy.mode()) + ", so nothing is cached.",
+          "The mode is "
+              + Values.word(policy.mode())
+              + (policy.mode() == Mode.OBSERVE
+                  ? ", so no copy is made or served."
+                  : ", so nothing is cached."),
           "Run hdfs cacheadmin -setMode active.");
     }
     for (String host : policy.disabledNodes()) {

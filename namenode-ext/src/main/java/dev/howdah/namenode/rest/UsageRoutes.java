@@ -153,7 +153,9 @@ record UsageRoutes(Backend backend) {
     }
     Row sum = viewer.operator() && name.isEmpty() ? all.all() : null;
     return new Visible(
-        new UsageReport(all.by(), all.seconds(), rows, sum), rows.size() + ranked.size() - checked);
+        new UsageReport(
+            all.by(), all.seconds(), rows, sum, all.incomplete() || inVain > MAX_CHECKS_IN_VAIN),
+        rows.size() + ranked.size() - checked);
   }
 
   /** A path selects what lies under it, and the table that it is a partition of. */

@@ -94,6 +94,13 @@ public final class HoldKeeper {
     }
   }
 
+  /** Whether one is in force for the path, for a directory above it, or for anything below. */
+  public boolean hasOperatorsOrderFor(String path) {
+    long now = clock.currentTimeMillis();
+    return orders().stream()
+        .anyMatch(order -> !order.byOwner() && order.untilMillis() > now && order.overlaps(path));
+  }
+
   /** Those in force that the viewer may see, the oldest first. */
   public List<RuleReport.Hold> report(Viewer viewer) {
     long now = clock.currentTimeMillis();
@@ -163,19 +170,29 @@ public final class HoldKeeper {
     }
   }
 
+  private List<Namespace.FileBlocks> filesOf(HoldOrder order) throws IOException {
+    if (!order.byOwner()) {
+      return namespace.filesUnder(order.path(), UserGroupInformation.getLoginUser());
+    }
+    UserGroupInformation owner = UserGroupInformation.createRemoteUser(order.user());
+    if (!namespace.isOwner(order.path(), owner)) {
+      throw new AccessControlException(order.user() + " no longer owns " + order.path());
+    }
+    return namespace.readableFilesUnder(order.path(), owner);
+  }
+
   private void restore(HoldOrder order) throws IOException {
     if (order.untilMillis() <= clock.currentTimeMillis()) {
       return;
     }
     List<Namespace.FileBlocks> files;
     try {
-      files =
-          order.byOwner()
-              ? namespace.readableFilesUnder(
-                  order.path(), UserGroupInformation.createRemoteUser(order.user()))
-              : namespace.filesUnder(order.path(), UserGroupInformation.getLoginUser());
+      files = filesOf(order);
     } catch (FileNotFoundException | AccessControlException | Namespace.TooLargeException gone) {
       LOG.info("Howdah ends a hold: {}", Text.escapeControls(String.valueOf(gone.getMessage())));
+      synchronized (this) {
+        log.remove(order);
+      }
       return;
     }
     List<HoldOrder> later;
@@ -196,7 +213,8 @@ public final class HoldKeeper {
         state -> {
           if (state.isActive() && order.warm()) {
             state.holdAgain(blocks, left, order.byOwner() ? order.user() : null);
-          } else if (state.isActive()) {
+          } else if (state.isActive()
+              && (!order.byOwner() || state.hasRoomToKeepOut(blocks.size()))) {
             state.evict(blocks, left);
           }
         });

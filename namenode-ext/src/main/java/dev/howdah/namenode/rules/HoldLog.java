@@ -4,13 +4,14 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /**
  * The orders that still have an effect, the oldest first. For a file, the last that covers it
  * counts.
  */
 final class HoldLog {
-  /** Beyond these the orders that end soonest are forgotten, those of owners first. */
+  /** Beyond these, the user who has most loses the order that ends soonest. Owners go first. */
   static final int MAX_ORDERS = 1000;
 
   /** JSON takes up to six bytes for one, and ZooKeeper takes 1 MiB. */
@@ -42,26 +43,42 @@ final class HoldLog {
     }
     orders.clear();
     orders.addAll(kept);
-    int characters = orders.stream().mapToInt(HoldLog::charactersOf).sum();
-    while (orders.size() > MAX_ORDERS || characters > MAX_CHARACTERS) {
+    while (orders.size() > MAX_ORDERS || charactersOf(orders) > MAX_CHARACTERS) {
       HoldOrder least =
-          Collections.min(
-              orders,
-              Comparator.<HoldOrder, Boolean>comparing(order -> !order.byOwner())
-                  .thenComparingLong(HoldOrder::untilMillis));
-      orders.remove(least);
-      characters -= charactersOf(least);
+          Collections.min(ofTheHeaviestUser(), Comparator.comparingLong(HoldOrder::untilMillis));
+      int place = orders.indexOf(least);
+      orders.remove(place);
+      if (least.untilMillis() <= nowMillis) {
+        // Without it, these would come back over the part that it took out of them.
+        orders.subList(0, place).removeIf(earlier -> earlier.covers(least.path()));
+      }
     }
+  }
+
+  void remove(HoldOrder order) {
+    orders.remove(order);
   }
 
   /** Those that came after the given one, and overrule some or all of it. */
   List<HoldOrder> overruling(HoldOrder order) {
     return orders.subList(orders.indexOf(order) + 1, orders.size()).stream()
-        .filter(later -> order.covers(later.path()) || later.covers(order.path()))
+        .filter(later -> order.overlaps(later.path()))
         .toList();
   }
 
-  private static int charactersOf(HoldOrder order) {
-    return order.path().length() + order.user().length();
+  /** The orders of an owner, if any has one. */
+  private List<HoldOrder> ofTheHeaviestUser() {
+    boolean ofOwners = orders.stream().anyMatch(HoldOrder::byOwner);
+    return Collections.max(
+        orders.stream()
+            .filter(order -> order.byOwner() == ofOwners)
+            .collect(Collectors.groupingBy(HoldOrder::user))
+            .values(),
+        Comparator.comparingDouble(
+            own -> (double) own.size() / MAX_ORDERS + (double) charactersOf(own) / MAX_CHARACTERS));
+  }
+
+  private static int charactersOf(List<HoldOrder> some) {
+    return some.stream().mapToInt(order -> order.path().length() + order.user().length()).sum();
   }
 }

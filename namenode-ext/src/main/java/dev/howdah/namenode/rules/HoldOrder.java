@@ -11,6 +11,14 @@ package dev.howdah.namenode.rules;
 public record HoldOrder(
     String path, boolean warm, String user, boolean byOwner, long atMillis, long untilMillis) {
   boolean covers(String other) {
-    return path.equals("/") || other.equals(path) || other.startsWith(path + "/");
+    return covers(path, other);
+  }
+
+  boolean overlaps(String other) {
+    return covers(path, other) || covers(other, path);
+  }
+
+  private static boolean covers(String directory, String path) {
+    return directory.equals("/") || path.equals(directory) || path.startsWith(directory + "/");
   }
 }

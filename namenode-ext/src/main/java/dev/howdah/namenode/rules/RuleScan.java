@@ -59,6 +59,7 @@ final class RuleScan {
       LongArrayList blockBytes,
       @Nullable String problem) {}
 
+  private static final int MAX_DEPTH = 100;
   private static final long NO_FILES = Long.MAX_VALUE;
   private static final Comparator<Directories.Entry> OLDEST_FIRST =
       Comparator.comparingLong(Directories.Entry::modifiedMillis)
@@ -70,7 +71,7 @@ final class RuleScan {
   private final Budget budget;
   private final long sinceMillis;
   private final PriorityQueue<Directories.Entry> chosen = new PriorityQueue<>(OLDEST_FIRST);
-  private final List<Directories.Entry> shared = new ArrayList<>();
+
   private int entries;
   private long files;
   private long blocks;
@@ -78,6 +79,7 @@ final class RuleScan {
   private boolean matched;
   private boolean metExclusion;
   private boolean overBudget;
+  private boolean tooDeep;
 
   private RuleScan(Lister lister, CacheRule rule, Exclusions exclusions, Budget budget, long now) {
     this.lister = lister;
@@ -184,10 +186,7 @@ final class RuleScan {
     files++;
     blocks += file.blockIds().length;
     bytes += bytesOf(file);
-    if (budget.taken.contains(file.blockIds()[0])) {
-      shared.add(file);
-      return;
-    }
+
     chosen.add(file);
     charge(file, -1);
     while (budget.bytes < 0 || budget.blocks < 0) {
@@ -196,8 +195,9 @@ final class RuleScan {
     }
   }
 
+  /** A file that an earlier rule keeps takes no more room, but heap all the same. */
   private void charge(Directories.Entry file, int sign) {
-    budget.bytes += sign * bytesOf(file);
+    budget.bytes += budget.taken.contains(file.blockIds()[0]) ? 0 : sign * bytesOf(file);
     budget.blocks += (long) sign * file.blockIds().length;
   }
 
@@ -208,6 +208,11 @@ final class RuleScan {
   }
 
   private void each(String directory, long filesSinceMillis, Visitor visitor) throws IOException {
+    // The walk recurses, and renames can nest directories without end.
+    if (directory.chars().filter(character -> character == '/').count() > MAX_DEPTH) {
+      tooDeep = true;
+      return;
+    }
     for (byte[] after = {}; after != null && entries <= MAX_ENTRIES; ) {
       Directories.Part part = lister.list(directory, after, filesSinceMillis);
       entries += part.seen();
@@ -221,7 +226,7 @@ final class RuleScan {
   private Result result() {
     List<Directories.Entry> kept = new ArrayList<>(chosen);
     kept.sort(OLDEST_FIRST.reversed());
-    kept.addAll(shared);
+
     LongArrayList blockIds = new LongArrayList();
     LongArrayList blockBytes = new LongArrayList();
     for (Directories.Entry file : kept) {
@@ -244,6 +249,9 @@ final class RuleScan {
       return "The rules want more than the tiers hold, or more than "
           + RuleKeeper.MAX_BLOCKS
           + " blocks, so only its newest files are kept. Narrow the rules, or add capacity.";
+    }
+    if (tooDeep) {
+      return "Directories more than " + MAX_DEPTH + " deep are passed over.";
     }
     if (metExclusion) {
       return "The policy's exclude list covers files of its tree, and comes first.";

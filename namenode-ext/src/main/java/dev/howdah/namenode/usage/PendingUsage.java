@@ -4,7 +4,7 @@ import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.howdah.policy.Application;
 import dev.howdah.proto.Access;
 import java.util.IdentityHashMap;
-import java.util.Map;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** The reads since {@link UsageAccounts} last took them, by block and by reader. */
@@ -17,10 +17,16 @@ public final class PendingUsage {
   final LongObjectHashMap<Usage> byBlock = new LongObjectHashMap<>();
 
   /** By identity, since each run has one object. */
-  final Map<Application, Usage> byReader = new IdentityHashMap<>();
+  final IdentityHashMap<Application, Usage> byReader = new IdentityHashMap<>();
 
   final Usage ofOtherBlocks = new Usage();
   final Usage ofOtherReaders = new Usage();
+  OptionalLong epoch = OptionalLong.empty();
+
+  /** That of the NameNode when the sums were taken; empty if it stood by. */
+  public void setEpoch(OptionalLong epoch) {
+    this.epoch = epoch;
+  }
 
   /**
    * Returns false if it cannot be told by its table, since there are too many blocks.

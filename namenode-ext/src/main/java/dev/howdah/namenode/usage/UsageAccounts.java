@@ -7,8 +7,10 @@ import dev.howdah.policy.TablePaths;
 import dev.howdah.policy.document.Values;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -36,35 +38,46 @@ public final class UsageAccounts {
   private final Function<List<Long>, Map<Long, String>> pathsOfBlocks;
   private final Census census;
   private final LongSupplier clockMillis;
-  private final long startMillis;
+  private volatile long startMillis;
 
   /** Held from taking sums until they are entered, so that no report lacks any. */
   private final Object entering = new Object();
 
   private long sweptMillis;
-  private final UsageLedger tables = new UsageLedger(12 << 20);
-  private final UsageLedger queues = new UsageLedger(2 << 20);
-  private final UsageLedger users = new UsageLedger(12 << 20);
-  private final UsageLedger files = new UsageLedger(4 << 20);
+  private final long unitBytes;
+  private final Map<UsageReport.By, UsageLedger> ledgers = new EnumMap<>(UsageReport.By.class);
 
-  /** The clock never goes back. Blocks of no file have no path. */
+  /** The NameNode's while it is active. The ledgers start again with each. */
+  private OptionalLong epoch = OptionalLong.empty();
+
+  private long enteredMillis;
+
+  /**
+   * The clock never goes back. Blocks of no file have no path.
+   *
+   * @param maxHeapBytes the NameNode's. The ledgers may take a seventieth, from 30 to 120 MiB.
+   */
   public UsageAccounts(
       Source source,
       Function<List<Long>, Map<Long, String>> pathsOfBlocks,
       Census census,
-      LongSupplier clockMillis) {
+      LongSupplier clockMillis,
+      long maxHeapBytes) {
+    unitBytes = Math.max(1 << 20, Math.min(4 << 20, maxHeapBytes / 2048));
     this.source = source;
     this.pathsOfBlocks = pathsOfBlocks;
     this.census = census;
     this.clockMillis = clockMillis;
     startMillis = clockMillis.getAsLong();
+    enteredMillis = startMillis;
+    sweptMillis = startMillis;
   }
 
   /** Call every few seconds, from one thread. */
   public void tick() throws IOException {
     catchUp();
-    if (nowMillis() - sweptMillis >= MILLIS_BETWEEN_SWEEPS) {
-      sweptMillis = nowMillis();
+    if (clockMillis.getAsLong() - sweptMillis >= MILLIS_BETWEEN_SWEEPS) {
+      sweptMillis = clockMillis.getAsLong();
       for (UsageReport.By by : List.of(UsageReport.By.TABLE, UsageReport.By.FILE)) {
         dropMissing(by, namesIn(by));
       }
@@ -82,6 +95,16 @@ public final class UsageAccounts {
     Map<Long, String> pathByBlock =
         pathsOfBlocks.apply(Longs.asList(pending.byBlock.keys().toArray()));
     synchronized (this) {
+      if (!pending.epoch.equals(epoch)) {
+        epoch = pending.epoch;
+        ledgers.clear();
+        startMillis = enteredMillis;
+      }
+      enteredMillis = clockMillis.getAsLong();
+      UsageLedger tables = ledgerOf(UsageReport.By.TABLE);
+      UsageLedger files = ledgerOf(UsageReport.By.FILE);
+      UsageLedger queues = ledgerOf(UsageReport.By.QUEUE);
+      UsageLedger users = ledgerOf(UsageReport.By.USER);
       long now = nowMillis();
       for (LongObjectCursor<Usage> block : pending.byBlock) {
         String path = pathByBlock.getOrDefault(block.key, "");
@@ -122,7 +145,8 @@ public final class UsageAccounts {
         Values.word(by),
         (now - since) / 1000,
         ledger.rows(since, wanted),
-        by == UsageReport.By.FILE ? null : ledger.total(since).toRow(""));
+        by == UsageReport.By.FILE ? null : ledger.total(since).toRow(""),
+        ledger.hasForgottenSince(since));
   }
 
   private synchronized List<String> namesIn(UsageReport.By by) {
@@ -130,12 +154,13 @@ public final class UsageAccounts {
   }
 
   private UsageLedger ledgerOf(UsageReport.By by) {
-    return switch (by) {
-      case TABLE -> tables;
-      case QUEUE -> queues;
-      case USER -> users;
-      case FILE -> files;
-    };
+    int units =
+        switch (by) {
+          case TABLE, USER -> 12;
+          case FILE -> 4;
+          case QUEUE -> 2;
+        };
+    return ledgers.computeIfAbsent(by, any -> new UsageLedger(units * unitBytes));
   }
 
   private long nowMillis() {

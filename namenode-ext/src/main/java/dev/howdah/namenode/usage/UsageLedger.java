@@ -22,6 +22,7 @@ final class UsageLedger {
   private final Map<String, UsageHistory> byName = new HashMap<>();
   private final UsageHistory rest = new UsageHistory();
   private long heapBytes;
+  private long shrunkMillis = Long.MIN_VALUE;
 
   UsageLedger(long maxHeapBytes) {
     this.maxHeapBytes = maxHeapBytes;
@@ -48,6 +49,11 @@ final class UsageLedger {
       heapBytes -= weigh(name, history);
       rest.absorb(history, nowMillis);
     }
+  }
+
+  /** Whether some name's figures from then on may be too low, for lack of heap. */
+  boolean hasForgottenSince(long millis) {
+    return shrunkMillis >= millis;
   }
 
   boolean has(String name) {
@@ -94,6 +100,7 @@ final class UsageLedger {
         readBytes.entrySet().stream().sorted(Map.Entry.comparingByValue()).iterator();
     while (heapBytes > maxHeapBytes - maxHeapBytes / 4) {
       remove(leastFirst.next().getKey(), nowMillis);
+      shrunkMillis = nowMillis;
     }
     byName.forEach((name, history) -> heapBytes -= history.isEmpty() ? weigh(name, history) : 0);
     byName.values().removeIf(UsageHistory::isEmpty);

@@ -403,6 +403,7 @@ components:
         seconds: {type: integer, description: "The time that the rows really cover, up to now"}
         rows: {type: array, items: {$ref: "#/components/schemas/UsageRow"}}
         all: {$ref: "#/components/schemas/UsageRow"}
+        incomplete: {type: boolean, description: "There were too many names, so those that read least are missing or too low"}
         restricted: {$ref: "#/components/schemas/Restricted"}
         total: {type: integer, description: "An upper bound, before the last page"}
         nextOffset: {$ref: "#/components/schemas/NextOffset"}

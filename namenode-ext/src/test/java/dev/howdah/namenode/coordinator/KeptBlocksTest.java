@@ -58,7 +58,7 @@ class KeptBlocksTest {
     assertThat(cluster.coordinator.warm(blocks(2, 3), HOUR, "bob"))
         .get()
         .asString()
-        .contains("has 1.0 MiB", "owners with no quota may hold 2.0 MiB", "2.0 MiB is held");
+        .contains("takes 1.0 MiB", "owners with no quota may hold 2.0 MiB", "2.0 MiB is held");
     cluster.settle();
     assertThat(node.blocks()).containsExactly(0L, 1L);
 
@@ -83,6 +83,32 @@ class KeptBlocksTest {
     read(200, 204, alice, 5);
 
     assertThat(node.blocks()).containsExactly(0L, 1L, 2L, 3L, 100L, 101L, 102L, 103L);
+  }
+
+  @Test
+  void holdBeyondTheQuotaHoldsOnlyWhatFitsHoweverItCameAbout() {
+    cluster.coordinator.holdAgain(blocks(0, 8), HOUR, "alice");
+    cluster.tickAfter(Duration.ofSeconds(1));
+    assertThat(node.blocks()).as("after a failover").containsExactly(0L, 1L);
+
+    keep(0, 8);
+    keep(0, 0);
+    String grep = cluster.submit("grep");
+    read(100, 108, grep, 5);
+    assertThat(node.blocks())
+        .as("after a rule")
+        .filteredOn(block -> block < 8)
+        .containsExactly(0L, 1L);
+
+    node.lose(1);
+    node.lose(100);
+    cluster.settle();
+    node.setPinned(1, 2 * CHARGE, false); // The block has been appended to, and has a new copy.
+    cluster.settle();
+    cluster.tickAfter(Duration.ofSeconds(1));
+    cluster.tickAfter(Duration.ofSeconds(1));
+    read(100, 108, grep, 5);
+    assertThat(node.blocks()).as("after an append").contains(0L).doesNotContain(1L);
   }
 
   private void keep(int from, int to) {

@@ -31,14 +31,16 @@ class HoldLogTest {
   }
 
   @Test
-  void floodOfOwnersOrdersPushesOutNoneOfAnOperators() {
+  void floodOfOwnersOrdersPushesOutNobodyElses() {
     HoldOrder operators = order("/op", true, 1, 10);
+    HoldOrder neighbours = new HoldOrder("/user/bob", true, "bob", true, 1, 10);
     log.add(operators);
+    log.add(neighbours);
     for (int i = 0; i < 2 * HoldLog.MAX_ORDERS; i++) {
       log.add(new HoldOrder("/user/eve/" + i, true, "eve", true, 1, 100 + i));
     }
     log.prune(0, 2);
-    assertThat(log.orders()).hasSize(HoldLog.MAX_ORDERS).startsWith(operators);
+    assertThat(log.orders()).hasSize(HoldLog.MAX_ORDERS).startsWith(operators, neighbours);
   }
 
   private static HoldOrder order(String path, boolean warm, long atMillis, long untilMillis) {

@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.OptionalLong;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
@@ -37,7 +38,8 @@ class UsageAccountsTest {
           this::take,
           ids -> Maps.filterKeys(paths, Set.copyOf(ids)::contains),
           asked -> asked.stream().filter(deleted::contains).collect(Collectors.toSet()),
-          () -> nowMillis);
+          () -> nowMillis,
+          1 << 30);
 
   @Test
   void partitionsRollUpToTheirTableAndReadersToTheirQueueAndUser() throws IOException {
@@ -105,12 +107,14 @@ class UsageAccountsTest {
     }
     accounts.catchUp();
     assertThat(report(By.TABLE, WEEK).rows()).hasSize(10_000);
+    assertThat(report(By.TABLE, WEEK).incomplete()).isFalse();
 
     for (int table = 0; table < 2 * PendingUsage.MAX_BLOCKS; table++) {
       pending.add(read(table + 10_000, "/tmp/query" + table + "/f", 1).build(), ALICE, 0);
     }
     accounts.catchUp();
     UsageReport flooded = report(By.TABLE, WEEK);
+    assertThat(flooded.incomplete()).isTrue();
     assertThat(flooded.rows())
         .hasSizeLessThan(55_000)
         .filteredOn(row -> row.missBytes() == 1000)
@@ -130,6 +134,22 @@ class UsageAccountsTest {
     assertThat(report(By.FILE, WEEK).rows()).map(Row::name).containsExactly("/live/f");
     assertThat(report(By.TABLE, WEEK).rows()).map(Row::name).containsExactly("/live");
     assertThat(report(By.TABLE, WEEK).all().hitBytes()).isEqualTo(6);
+  }
+
+  @Test
+  void nameNodeThatBecomesActiveAgainClaimsOnlyTheTimeSince() throws IOException {
+    pending.add(read(1, "/w/t/f", 5).build(), ALICE, 0);
+    pending.setEpoch(OptionalLong.of(1));
+    accounts.catchUp();
+    nowMillis += Duration.ofHours(3).toMillis();
+    accounts.catchUp();
+    nowMillis += 10_000;
+    pending.add(read(1, "/w/t/f", 7).build(), ALICE, 0);
+    pending.setEpoch(OptionalLong.of(2));
+    accounts.catchUp();
+
+    assertThat(report(By.TABLE, WEEK).seconds()).isEqualTo(10);
+    assertThat(report(By.TABLE, WEEK).rows()).map(Row::missBytes).containsExactly(7L);
   }
 
   private Access.Builder read(long blockId, String path, long bytes) {

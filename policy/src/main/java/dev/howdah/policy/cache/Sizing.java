@@ -2,6 +2,7 @@ package dev.howdah.policy.cache;
 
 import dev.howdah.policy.ranking.Ranking;
 import dev.howdah.policy.ranking.Read;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -46,6 +47,9 @@ public final class Sizing {
   private static final double CAPACITY_DRIFT = 1.5;
 
   private static final long DRIFT_MILLIS = 600_000;
+
+  /** The sums are then halved, so that they follow a workload that changes. */
+  private static final long LONGEST_MEMORY_MILLIS = Duration.ofDays(14).toMillis();
 
   /**
    * What one size would have got of the reads so far.
@@ -211,6 +215,9 @@ public final class Sizing {
   private void advanceTo(long atMillis) {
     totals.observedMillis += atMillis - nowMillis;
     nowMillis = atMillis;
+    if (totals.observedMillis > LONGEST_MEMORY_MILLIS) {
+      totals.halve();
+    }
   }
 
   private void count(ServedRead served) {

@@ -57,24 +57,33 @@ public final class SizingTotals {
   }
 
   public void add(SizingTotals more) {
-    observedMillis += more.observedMillis;
-    reads += more.reads;
-    readBytes += more.readBytes;
-    uncachedSeconds += more.uncachedSeconds;
-    capacityTimesBytes += more.capacityTimesBytes;
+    add(more, 1);
+  }
+
+  /** Lets the past count half. */
+  void halve() {
+    add(copy(), -0.5);
+  }
+
+  private void add(SizingTotals more, double weight) {
+    observedMillis += (long) (weight * more.observedMillis);
+    reads += (long) (weight * more.reads);
+    readBytes += weight * more.readBytes;
+    uncachedSeconds += weight * more.uncachedSeconds;
+    capacityTimesBytes += weight * more.capacityTimesBytes;
     for (int i = 0; i < hitBytes.length; i++) {
-      hitBytes[i] += more.hitBytes[i];
-      savedSeconds[i] += more.savedSeconds[i];
-      listedBytes[i] += more.listedBytes[i];
+      hitBytes[i] += weight * more.hitBytes[i];
+      savedSeconds[i] += weight * more.savedSeconds[i];
+      listedBytes[i] += weight * more.listedBytes[i];
     }
-    activeReads += more.activeReads;
-    activeBytes += more.activeBytes;
-    activeHitBytes += more.activeHitBytes;
-    activeAheadBytes += more.activeAheadBytes;
-    activePredictedBytes += more.activePredictedBytes;
-    reachableReads += more.reachableReads;
-    reachableBytes += more.reachableBytes;
-    reachedBytes += more.reachedBytes;
+    activeReads += (long) (weight * more.activeReads);
+    activeBytes += weight * more.activeBytes;
+    activeHitBytes += weight * more.activeHitBytes;
+    activeAheadBytes += weight * more.activeAheadBytes;
+    activePredictedBytes += weight * more.activePredictedBytes;
+    reachableReads += (long) (weight * more.reachableReads);
+    reachableBytes += weight * more.reachableBytes;
+    reachedBytes += weight * more.reachedBytes;
   }
 
   public SizingTotals copy() {

@@ -1,5 +1,6 @@
 package dev.howdah.namenode.coordinator.agents;
 
+import dev.howdah.policy.cache.PlannedCopy;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,10 +19,16 @@ final class Lease {
 
   @Nullable PinsAndLeases lastNode;
 
-  /** Who warmed it as the file's owner, and so pays for it; null if an operator or a rule did. */
+  /** Who warmed it as the file's owner, and so pays for it; null if an operator did, or nobody. */
   OwnerHolds.@Nullable Owner owner;
 
   boolean keptByRule;
+
+  /** Its owner is beyond their quota, so it holds nothing for now. */
+  boolean suspended;
+
+  /** The room that its copy takes, or is expected to. */
+  long chargeBytes;
 
   private long untilMillis = Long.MIN_VALUE;
   private boolean everCached;
@@ -32,6 +39,21 @@ final class Lease {
   Lease(long blockId, long blockBytes) {
     this.blockId = blockId;
     this.blockBytes = blockBytes;
+    chargeBytes = chargeFor(blockBytes);
+  }
+
+  /** The agent will say what it really takes; checksums add about 1 part in 128. */
+  static long chargeFor(long blockBytes) {
+    return blockBytes + blockBytes / 100 + 8192;
+  }
+
+  boolean isOf(String user) {
+    return owner != null && owner.user.equals(user);
+  }
+
+  void onCached(PlannedCopy copy) {
+    chargeBytes = Math.max(chargeBytes, copy.chargeBytes());
+    persist();
   }
 
   void holdUntil(long millis) {
@@ -56,7 +78,8 @@ final class Lease {
     return node == null ? keptByRule && !refused : node.isWaiting(blockId);
   }
 
-  void onCached() {
+  /** From now on it is not given up for lack of room. */
+  void persist() {
     everCached = true;
     refused = false;
     pauseMillis = FIRST_PAUSE_MILLIS;

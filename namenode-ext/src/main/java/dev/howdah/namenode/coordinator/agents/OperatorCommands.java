@@ -83,7 +83,7 @@ public final class OperatorCommands {
       lease.holdUntil(untilMillis);
       Lease last = leases.put(block.blockId(), lease);
       lease.keptByRule = last != null && last.keptByRule;
-      lease.owner = owner == null || lease.keptByRule ? null : owners.named(owner);
+      lease.owner = owner == null ? null : owners.named(owner);
       release(last);
       place(lease, block.nodes());
     }
@@ -94,12 +94,15 @@ public final class OperatorCommands {
    * Takes over a hold from before a failover. Its blocks go on looking for a place till it ends.
    */
   public void holdAgain(List<BlockReplicas> blocks, Duration left, @Nullable String owner) {
+    if (owner != null && !owners.hasRoomFor(owner, blocks, leases)) {
+      return;
+    }
     for (BlockReplicas block : blocks) {
       Lease lease =
           leases.computeIfAbsent(block.blockId(), blockId -> new Lease(blockId, block.bytes()));
       lease.holdUntil(clockMillis.getAsLong() + left.toMillis());
-      lease.owner = owner == null || lease.keptByRule ? null : owners.named(owner);
-      lease.onCached();
+      lease.owner = owner == null ? null : owners.named(owner);
+      lease.persist();
       exclusions.audit(block.blockId());
     }
   }
@@ -116,7 +119,6 @@ public final class OperatorCommands {
         exclusions.liftBars(blockId);
       }
       lease.keptByRule = true;
-      lease.owner = null;
     }
   }
 
@@ -127,6 +129,8 @@ public final class OperatorCommands {
       Lease lease = leases.get(blockId);
       if (lease != null && lease.keptByRule) {
         lease.holdUntil(Long.MIN_VALUE);
+        lease.owner = null;
+        lease.suspended = false;
       } else {
         endLease(blockId);
         exclusions.keepOut(blockId, keepOut, clockMillis.getAsLong());
@@ -186,11 +190,14 @@ public final class OperatorCommands {
   public void tick(boolean mayFill, Planner planner) {
     long now = clockMillis.getAsLong();
     boolean searching = mayFill && !asking && !leases.isEmpty() && !agents.awaitsFullReports();
+    owners.account(leases.values(), planner);
     List<Long> lost = new ArrayList<>();
     for (Iterator<Lease> each = leases.values().iterator(); each.hasNext(); ) {
       Lease lease = each.next();
       if (lease.isOver(now)) {
         each.remove();
+        release(lease);
+      } else if (lease.suspended) {
         release(lease);
       } else if (lease.node == null
           && !holdExisting(lease, view.holdersOf(lease.blockId))
@@ -200,7 +207,7 @@ public final class OperatorCommands {
         lost.add(lease.blockId);
       }
     }
-    owners.account(leases.values(), planner);
+
     if (!lost.isEmpty()) {
       findReplicas.accept(lost, answer -> follow(lost, answer));
       asking = true;

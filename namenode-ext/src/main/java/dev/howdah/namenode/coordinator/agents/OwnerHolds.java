@@ -21,6 +21,8 @@ final class OwnerHolds {
   /** Small files take heap long before they take room. */
   static final int MAX_BLOCKS = 200_000;
 
+  static final int MAX_BLOCKS_OF_ONE = 50_000;
+
   private static final double SHARE_WITHOUT_QUOTA = 0.25;
 
   /** One user. All their leases share it, so a change of quotas reaches them at once. */
@@ -53,50 +55,80 @@ final class OwnerHolds {
     LongHashSet ordered = new LongHashSet();
     long orderedBytes = 0;
     for (BlockReplicas block : blocks) {
-      orderedBytes += ordered.add(block.blockId()) ? block.bytes() : 0;
+      orderedBytes += ordered.add(block.blockId()) ? Lease.chargeFor(block.bytes()) : 0;
     }
     long heldBytes = 0;
-    int heldBlocks = 0;
     for (Lease lease : leases.values()) {
-      if (lease.owner != null && !ordered.contains(lease.blockId)) {
-        heldBytes += lease.owner.tenant == tenant ? lease.blockBytes : 0;
-        heldBlocks++;
+      if (lease.owner != null && lease.owner.tenant == tenant && !ordered.contains(lease.blockId)) {
+        heldBytes += lease.chargeBytes;
       }
     }
-    long allowedBytes =
-        (long) ((tenant == 0 ? SHARE_WITHOUT_QUOTA : 1) * planner.quotaBytes(tenant));
+    long allowedBytes = allowedBytes(tenant, planner);
     if (heldBytes + orderedBytes > allowedBytes) {
       return Optional.of(
-          "the path has %s, but %s %s, of which %s is held already; warm a part of it, evict something, or ask an operator"
+          "the path takes %s, but %s %s, of which %s is held already; warm a part of it, evict something, or ask an operator"
               .formatted(
                   Units.formatBytes(orderedBytes),
                   tenant == 0 ? "owners with no quota may hold" : user + "'s quota is",
                   Units.formatBytes(allowedBytes),
                   Units.formatBytes(heldBytes)));
     }
-    return heldBlocks + ordered.size() > MAX_BLOCKS
-        ? Optional.of("owners may hold " + MAX_BLOCKS + " blocks together; ask an operator")
-        : Optional.empty();
+    return hasRoomFor(user, blocks, leases)
+        ? Optional.empty()
+        : Optional.of(
+            "an owner may hold %s blocks, and all of them %s; ask an operator"
+                .formatted(MAX_BLOCKS_OF_ONE, MAX_BLOCKS));
   }
 
-  /** Tells the planner what each tenant holds, and forgets the owners who hold nothing. */
+  /** By the count of blocks alone. */
+  boolean hasRoomFor(String user, List<BlockReplicas> blocks, Map<Long, Lease> leases) {
+    long own = 0;
+    long all = 0;
+    for (Lease lease : leases.values()) {
+      own += lease.isOf(user) ? 1 : 0;
+      all += lease.owner == null ? 0 : 1;
+    }
+    long more =
+        blocks.stream()
+            .map(block -> leases.get(block.blockId()))
+            .filter(lease -> lease == null || !lease.isOf(user))
+            .count();
+    return own + more <= MAX_BLOCKS_OF_ONE && all + more <= MAX_BLOCKS;
+  }
+
+  /**
+   * Suspends the latest leases of a tenant who is beyond the limit, and tells the planner what each
+   * holds. A block can grow and a quota shrink, and a hold from before a failover was never checked
+   * here.
+   */
   void account(Collection<Lease> leases, Planner planner) {
     if (owners.isEmpty()) {
       return;
     }
     owners.clear();
-    long[] heldBytes = new long[policy.quotas().size() + 1];
+    long[] wantedBytes = new long[policy.quotas().size() + 1];
+    long[] heldBytes = new long[wantedBytes.length];
     for (Lease lease : leases) {
       Owner owner = lease.owner;
       if (owner != null) {
         owners.put(owner.user, owner);
-        boolean placed = lease.node != null && lease.node.isLeased(lease.blockId);
-        heldBytes[owner.tenant] += placed ? lease.blockBytes : 0;
+        long bytes = lease.keptByRule ? 0 : lease.chargeBytes;
+        lease.suspended =
+            bytes > 0 && wantedBytes[owner.tenant] + bytes > allowedBytes(owner.tenant, planner);
+        if (!lease.suspended) {
+          wantedBytes[owner.tenant] += bytes;
+          boolean placed = lease.node != null && lease.node.isLeased(lease.blockId);
+          heldBytes[owner.tenant] += placed ? bytes : 0;
+        }
       }
     }
     for (int tenant = 0; tenant < heldBytes.length; tenant++) {
       planner.setHeldBytes(tenant, heldBytes[tenant]);
     }
+  }
+
+  private static long allowedBytes(int tenant, Planner planner) {
+    return (long) ((tenant == 0 ? SHARE_WITHOUT_QUOTA : 1) * planner.quotaBytes(tenant));
   }
 
   private int tenantOf(String user) {

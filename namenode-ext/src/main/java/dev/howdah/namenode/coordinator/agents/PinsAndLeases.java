@@ -67,7 +67,7 @@ final class PinsAndLeases {
     attach(lease, leases);
     planner.setHeld(copy, true, nowMillis);
     if (copy.isReadable()) {
-      lease.onCached();
+      lease.onCached(copy);
     }
   }
 
@@ -94,11 +94,11 @@ final class PinsAndLeases {
     while (!waiting.isEmpty() && tiers.fillsUnderWay() < FILLS_AT_ONCE) {
       Lease lease = waiting.values().iterator().next();
       attach(lease, leases); // First, so that the order says to fill it whole.
-      // The agent will say what it really takes; checksums add about 1 part in 128.
-      long chargeBytes = lease.blockBytes + lease.blockBytes / 100 + 8192;
-      Read read = new Read(lease.blockId, chargeBytes, 1, 1, Read.UNKNOWN_APPLICATION);
+      Read read = new Read(lease.blockId, lease.chargeBytes, 1, 1, Read.UNKNOWN_APPLICATION);
       OptionalInt tenant =
-          lease.owner == null ? OptionalInt.empty() : OptionalInt.of(lease.owner.tenant);
+          lease.owner == null || lease.keptByRule
+              ? OptionalInt.empty()
+              : OptionalInt.of(lease.owner.tenant);
       Verdict verdict = planner.warm(read, tenant, tiers.fastest(), nowMillis);
       PlannedCopy copy = planner.copyOn(tiers.fastest(), lease.blockId);
       if (copy != null) {
@@ -119,7 +119,7 @@ final class PinsAndLeases {
     }
     Lease lease = leases.isEmpty() ? null : leases.get(copy.blockId());
     if (lease != null) {
-      lease.onCached();
+      lease.onCached(copy);
     }
     planner.setHeld(copy, isPinned || lease != null, nowMillis);
   }

@@ -116,6 +116,11 @@ public final class ExclusionChecker {
     }
   }
 
+  /** Whether so many more can be kept out, and leave half of the room for operators. */
+  public boolean hasRoomToKeepOut(int blocks) {
+    return keptOutUntilMillis.size() + blocks <= MAX_KEPT_OUT / 2;
+  }
+
   public boolean isKeptOut(long blockId) {
     return keptOutUntilMillis.containsKey(blockId);
   }
