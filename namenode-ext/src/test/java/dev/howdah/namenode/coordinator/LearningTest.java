@@ -105,7 +105,7 @@ class LearningTest {
     for (int session = 1; session <= 8; session++) {
       String client = cluster.submit("HIVE-0f8fad5b-d9cb-469f-a165-7086772895" + session + "e");
       String digits = "1700000000000_000" + session;
-      long first = (session - 1) / 2 * BLOCKS;
+      long first = (session - 1L) / 2 * BLOCKS;
       query(client, digits, 1, "/warehouse/orders/day=" + session, first, 0.6);
       query(client, digits, 2, "/warehouse/users/delta_0000001_0000001", first + BLOCKS / 2, 0.2);
     }

@@ -78,7 +78,7 @@ class UsageAccountsTest {
     for (int step = 0; step < 600; step++) {
       nowMillis += 1000L * (1 + random.nextInt(random.nextInt(10) == 0 ? 40_000 : 600));
       if (random.nextBoolean()) {
-        long bytes = 1 + random.nextInt(1000);
+        long bytes = 1L + random.nextInt(1000);
         bytesByTime.put(nowMillis, bytes);
         pending.add(read(1, "/w/t/f", bytes).build(), ALICE, 0);
         accounts.catchUp();

@@ -34,6 +34,7 @@ export const tablesView = {
     show('usage', drawn(usage, (reply, offset) => [
       usageTable(reply, {named: parameter('name').trim() !== ''}),
       pager('usage', offset, reply.total, reply.nextOffset !== undefined && namesPaths(reply.by)),
+      reply.incomplete && note('There are too many, so some that read little are left out or too low. Try a name.'),
       restriction(reply, namesPaths(reply.by) ? 'the paths that you can read' : 'your own reads, by user'),
     ]));
     show('rules', drawn(rules, ruleTable));
