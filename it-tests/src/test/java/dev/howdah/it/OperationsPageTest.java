@@ -19,7 +19,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** Types the commands of docs/operations.md, and expects the lines that it shows. */
 class OperationsPageTest {
   private static final String PROMPT = "$ ";
-  private static final Pattern ONLY_LOOKS = Pattern.compile("cacheadmin -(explain|status|top)");
+  private static final Pattern ONLY_LOOKS =
+      Pattern.compile("cacheadmin -(explain|listRules|report|status|top)");
 
   private record Step(String command, List<String> shown) {}
 

@@ -33,6 +33,8 @@ class AsynchronousPlacementTest {
     cluster = new TestCluster();
     cluster.site.setBoolean(CAPACITY + "schedule-asynchronously.enable", true);
     cluster.site.setInt(CAPACITY + "schedule-asynchronously.maximum-threads", 2);
+    // The scheduler offers a node for only two intervals after its heartbeat.
+    cluster.site.setInt("yarn.resourcemanager.nodemanagers.heartbeat-interval-ms", 60_000);
     cluster.start();
     node = cluster.node(A, 64);
     job = cluster.application();

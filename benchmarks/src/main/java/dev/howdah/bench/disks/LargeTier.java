@@ -74,8 +74,10 @@ final class LargeTier {
     try (EmbeddedCluster cluster = EmbeddedCluster.start(folder, options)) {
       LargeTier tier = new LargeTier(session, cluster);
       tier.fill();
+      Spell quiet = tier.stream((file, from, to) -> {});
       Spell once = tier.stream(PageCache::touch);
       Spell twice = tier.stream(PageCache::load);
+      report.figure("residentKeptShareWithNoStream", quiet.keptShare());
       report.figure(
           "residentCoresFor16GiB", Math.max(once.cores(), twice.cores()), Target.atMost(0.1));
       report.figure("residentKeptShare", once.keptShare());
@@ -96,8 +98,6 @@ final class LargeTier {
       }
       read(block);
     }
-    // A host that pages out idle memory may have taken some meanwhile.
-    Waiting.until("all is cached", this::readWhatIsMissing);
   }
 
   private boolean readWhatIsMissing() throws IOException {
@@ -120,6 +120,8 @@ final class LargeTier {
   }
 
   private Spell stream(Use use) throws IOException, InterruptedException {
+    // The last spell may have taken some, and so may a host that pages out idle memory.
+    Waiting.until("all is cached", this::readWhatIsMissing);
     java.nio.file.Path holes = session.newFolder().resolve("holes");
     long streamBytes = STREAM_BYTES_PER_SECOND * SPELL.toSeconds();
     try (RandomAccessFile file = new RandomAccessFile(holes.toFile(), "rw")) {

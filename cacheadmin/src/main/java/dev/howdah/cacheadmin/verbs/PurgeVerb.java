@@ -29,7 +29,7 @@ import picocli.CommandLine.Option;
     description =
         """
         Remove what Howdah has left on this host: the copies in its tiers' directories and, on a \
-        NameNode's host, the policy, its history and the learned affinities, also in ZooKeeper. \
+        NameNode's host, the policy, its history, holds and what was learned, also in ZooKeeper. \
         First restart the daemons without their plugins. It asks before it removes anything.""")
 public final class PurgeVerb implements Verb {
   private static final int CONNECT_MILLIS = 3_000;

@@ -161,6 +161,11 @@ public final class BlockPoolCache {
     return copies.values().stream().filter(copy -> !copy.isRetired()).toList();
   }
 
+  /** Those that wait or run. */
+  public int fillCount() {
+    return fills.size();
+  }
+
   public @Nullable PendingFill fillOf(long blockId) {
     return fills.get(blockId);
   }

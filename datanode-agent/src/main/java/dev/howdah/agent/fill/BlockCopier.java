@@ -236,6 +236,9 @@ public final class BlockCopier {
     private void awaitTurn(InputStream in, long offset, int bytes) throws Abandoned {
       checkWanted();
       boolean yields = throttle.mustYield(task, offset, () -> isInMemory(in, offset));
+      if (yields) {
+        task.hasYielded = true;
+      }
       if (yields && task.isOverdue()) {
         throw new Abandoned(Reason.REASON_BUSY);
       }

@@ -9,6 +9,10 @@ import java.time.Duration;
  */
 abstract class DiskTask {
   final Clock clock;
+
+  /** It has paused for the clients of a busy disk. */
+  volatile boolean hasYielded;
+
   private volatile long progressNanos;
 
   DiskTask(Clock clock) {

@@ -67,6 +67,10 @@ public final class FillScheduler {
       fill.pool.abandon(fill, Reason.REASON_STALE);
       return;
     }
+    if (source == null && fill.pool.fillCount() > CacheTier.MAX_COPIES) {
+      fill.pool.abandon(fill, Reason.REASON_BUSY); // A waiting fill takes as much heap as a copy.
+      return;
+    }
     String volume = replicas.volumeOf(replica.pool(), replica.blockId());
     Consumer<Layout> enqueue =
         layout ->

@@ -47,6 +47,9 @@ final class VolumeQueue {
   private static final class Lane {
     final Queue<DiskTask> waiting = new ArrayDeque<>();
     final List<Batch> running = new ArrayList<>();
+
+    /** Its last task gave way to clients, which more threads would undo. */
+    boolean yields;
   }
 
   /** Tasks that have started, and that one thread runs in order. */
@@ -148,7 +151,9 @@ final class VolumeQueue {
   }
 
   private static boolean needsAnotherThread(Lane lane) {
-    return lane.waiting.size() >= BATCH_TASKS && lane.running.size() < MAX_RUNNING_BATCHES;
+    return !lane.yields
+        && lane.waiting.size() >= BATCH_TASKS
+        && lane.running.size() < MAX_RUNNING_BATCHES;
   }
 
   /** As many small tasks as make a batch, or one large task unless the lane is at work already. */
@@ -205,6 +210,7 @@ final class VolumeQueue {
 
   private void end(Lane lane, Batch batch, DiskTask task, boolean isLast) {
     stuck.remove(task);
+    lane.yields = task.hasYielded;
     if (isLast) {
       lane.running.remove(batch);
       onLaneFree.run();

@@ -23,6 +23,7 @@ import java.lang.management.ThreadMXBean;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 
 /**
@@ -43,6 +44,7 @@ public final class ResidentKeeper {
   private final Clock clock;
   private final TouchPace pace;
   private final VolumeExecutor visitors;
+  private final AtomicBoolean lostACopy = new AtomicBoolean();
   private final LongAdder touchingNanos = new LongAdder();
   private final LongAdder lookingNanos = new LongAdder();
   private final LongAdder pacingNanos = new LongAdder();
@@ -69,6 +71,9 @@ public final class ResidentKeeper {
       return;
     }
     long beforeNanos = threads.getCurrentThreadCpuTime();
+    if (lostACopy.getAndSet(false)) {
+      pace.onLoss(clock.nanoTime());
+    }
     if (pace.canAffordRound(touchingNanos.sum(), clock.nanoTime()) && takesRound()) {
       pools.all().forEach(pool -> beginRound(pool, /* touches= */ true));
     } else if (pace.beginLook(lookingNanos.sum(), clock.nanoTime())) {
@@ -122,6 +127,7 @@ public final class ResidentKeeper {
       CopyData pages = copy.allocation().data();
       if ((touches || pages.seemsLost(copy.header())) && !pages.refresh(copy.header())) {
         pool.retire(copy, Reason.REASON_RECLAIMED);
+        lostACopy.set(true);
       }
     } catch (IOException e) {
       // The replicas of a block pool that is stopping only seem to be gone.

@@ -24,6 +24,9 @@ final class TouchPace {
   /** A host that reclaims ahead of need, as with DAMON, may take what is idle for 5 s. */
   private static final long IDLE_NANOS = Duration.ofSeconds(2).toNanos();
 
+  /** After a loss, rounds without pressure may take as much as those with it, for this long. */
+  private static final long WARY_NANOS = Duration.ofMinutes(10).toNanos();
+
   /** When a round or a look began, and the processor time of all those before it. */
   private record Start(long nanos, long spentNanos) {
     boolean isPaidOff(double share, long spentNowNanos, long nowNanos) {
@@ -38,10 +41,17 @@ final class TouchPace {
   private Start round;
   private Start look;
   private long reclaimedAtRoundBytes;
+  private long waryUntilNanos;
 
   TouchPace(long nowNanos) {
     round = new Start(nowNanos - IDLE_NANOS, 0); // What a restart has found may be gone already.
     look = round;
+    waryUntilNanos = nowNanos;
+  }
+
+  /** A copy has been found to be gone. */
+  void onLoss(long nowNanos) {
+    waryUntilNanos = nowNanos + WARY_NANOS;
   }
 
   /** If not, {@link #beginRound} would refuse under any pressure, so nobody need measure it. */
@@ -57,10 +67,11 @@ final class TouchPace {
    */
   boolean beginRound(long reclaimedBytes, long inactiveBytes, long touchingNanos, long nowNanos) {
     boolean pressed = reclaimedBytes - reclaimedAtRoundBytes > inactiveBytes / ROUNDS_IN_A_TURNOVER;
+    double idleShare = nowNanos - waryUntilNanos < 0 ? MAX_BUSY_SHARE : IDLE_BUSY_SHARE;
     boolean due =
         pressed
             ? canAffordRound(touchingNanos, nowNanos)
-            : round.isOld(nowNanos) && round.isPaidOff(IDLE_BUSY_SHARE, touchingNanos, nowNanos);
+            : round.isOld(nowNanos) && round.isPaidOff(idleShare, touchingNanos, nowNanos);
     if (due) {
       round = new Start(nowNanos, touchingNanos);
       reclaimedAtRoundBytes = reclaimedBytes;

@@ -122,14 +122,11 @@ final class CopyRead {
     return attempt(() -> copy.allocation().device().call(io, ended), ended);
   }
 
-  /**
-   * The same for bytes that are in the page cache. They are read on this thread, and say nothing of
-   * the device's health.
-   */
+  /** The same for bytes that are in the page cache, which are read on this thread. */
   <T> @Nullable T callCached(Device.Io<T> io, CompletableFuture<Boolean> ended)
       throws ClosedChannelException {
     try {
-      return attempt(io, ended);
+      return attempt(() -> copy.allocation().device().watchCached(io), ended);
     } finally {
       ended.complete(true);
     }

@@ -86,6 +86,7 @@ public final class Allocation {
   public void release() {
     if (holders.decrementAndGet() == 0) {
       data.release(); // First, so that a lender hears of this before the next copy.
+      tier.allocations.decrementAndGet();
       add(-bytes.get());
     }
   }

@@ -38,6 +38,12 @@ public final class CacheTier {
   public record StoredCopy(
       CopyHeader header, Rank rank, long writtenMillis, Allocation allocation) {}
 
+  /** A copy takes under a KiB of heap, so one tier's take under an eighth of the DataNode's. */
+  public static final long MAX_COPIES = Runtime.getRuntime().maxMemory() / (8 << 10);
+
+  /** Those that hold room: copies, running fills and loans. */
+  final AtomicLong allocations = new AtomicLong();
+
   /** What other nodes hold here. It is charged to the tier, and to none of its block pools. */
   final AtomicLong lentBytes = new AtomicLong();
 
@@ -147,8 +153,13 @@ public final class CacheTier {
     return capacityBytes() / pools;
   }
 
+  /**
+   * A tier of very many small copies shrinks, so that it goes on replacing them within the heap.
+   */
   public long capacityBytes() {
-    return Math.min(probe.storableBytes(), allowedBytes);
+    long bytes = Math.min(probe.storableBytes(), allowedBytes);
+    long count = allocations.get();
+    return count < MAX_COPIES / 2 ? bytes : Math.min(bytes, usedBytes.get() / count * MAX_COPIES);
   }
 
   public long usedBytes() {
@@ -301,6 +312,7 @@ public final class CacheTier {
       AtomicLong account, CacheDirectory directory, Path file, CopyData data, long bytes) {
     Allocation allocation = new Allocation(this, directory, file, data, account);
     allocation.add(bytes);
+    allocations.incrementAndGet();
     return allocation;
   }
 

@@ -2,6 +2,7 @@ package dev.howdah.agent.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -34,5 +35,17 @@ class TouchPaceTest {
     }
     assertThat(rounds).isEqualTo(wantRounds);
     assertThat(looks).isEqualTo(wantLooks);
+  }
+
+  @Test
+  void lossThatNoCounterShowsBringsTheFullBudgetForTenMinutes() {
+    TouchPace pace = new TouchPace(0);
+    pace.onLoss(0);
+    int rounds = 0;
+    for (long millis = 0; millis < 1_000_000; millis += 250) {
+      rounds +=
+          pace.beginRound(0, 3_000_000_000L, rounds * 1_000_000_000L, millis * 1_000_000) ? 1 : 0;
+    }
+    assertThat(rounds).as("48 in those minutes, and then one in 100 s").isEqualTo(48 + 4);
   }
 }

@@ -53,6 +53,20 @@ class CacheTierTest {
   }
 
   @Test
+  void tinyCopiesFillTheTierBeforeTheyFillTheHeap() throws IOException {
+    CacheTier tier = tier(500 * MIB, base.resolve("tiny"));
+    Allocation first = tier.reserve(REPLICA, 8);
+    while (tier.reserve(REPLICA, 8) != null) {
+      assertThat(tier.usedBytes()).isLessThanOrEqualTo(8 * CacheTier.MAX_COPIES);
+    }
+    assertThat(tier.status(POOL).getCapacityBytes()).isEqualTo(8 * CacheTier.MAX_COPIES);
+    assertThat(tier.admits()).isTrue();
+
+    first.release();
+    assertThat(tier.reserve(REPLICA, 8)).isNotNull();
+  }
+
+  @Test
   void refusesSymbolicLinksAndWritesNothingThroughThem() throws IOException {
     Path target = Files.createDirectory(base.resolve("target"));
     Path shared = chmod(Files.createDirectory(base.resolve("shm")), "rwxrwxrwx");

@@ -125,6 +125,7 @@ class TiersTest {
 
     cluster.pass(Duration.ofSeconds(5));
     cluster.coordinator.tick();
+    cluster.open(1, "/data/a");
     read(1, grep, 1);
     assertThat(node.blocks()).containsExactly(1L);
   }
@@ -134,7 +135,10 @@ class TiersTest {
     cluster.open(1, "/data/a");
     node.read(1, BLOCK_BYTES, BLOCK_BYTES, grep);
     cluster.coordinator.evict(replicas(1), Duration.ZERO);
+    cluster.pass(Duration.ofSeconds(60));
+    cluster.coordinator.tick();
     cluster.settle();
+    read(1, grep, 1);
     assertThat(node.fills).isZero();
 
     cluster.open(1, "/data/a");

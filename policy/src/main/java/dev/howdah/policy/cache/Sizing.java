@@ -16,8 +16,8 @@ import java.util.function.Supplier;
  * data.
  *
  * <p>A small cluster is followed in full, node by node. In a larger one these shadow caches see
- * only the blocks of a {@link Sample}, and pool that same part of all capacity, which bounds their
- * memory and time.
+ * only the blocks of a {@link BlockSample}, and pool that same part of all capacity, which bounds
+ * their memory and time.
  *
  * <p>A shadow counts a hit wherever it has a copy that was filled when the read began. Not every
  * reader gets to a copy, so the predictions are scaled by the share that does in the real cache,
@@ -31,7 +31,7 @@ public final class Sizing {
   public static final int MAX_NODES_APART = 64;
 
   private static final int REAL_SIZE = FACTORS.indexOf(1.0);
-  private static final int TRACKED_PER_FACTOR = 4 * Sample.MAX_COPIES;
+  private static final int TRACKED_PER_FACTOR = 4 * BlockSample.MAX_COPIES;
   private static final long REVIEW_MILLIS = 60_000;
   private static final String POOL = "";
 
@@ -68,7 +68,7 @@ public final class Sizing {
 
   private final Supplier<Ranking> rankings;
   private final List<Shadow> shadows = new ArrayList<>();
-  private final Sample sample = new Sample();
+  private final BlockSample sample = new BlockSample();
 
   /** When each block was last listed, until it is read. The oldest is first. */
   private final Map<Long, Long> listedMillis = new LinkedHashMap<>();
@@ -295,7 +295,7 @@ public final class Sizing {
     }
 
     boolean isCrowded() {
-      return copies > Math.max(1, factor) * Sample.MAX_COPIES;
+      return copies > Math.max(1, factor) * BlockSample.MAX_COPIES;
     }
 
     void resize(Map<String, Long> bytesByNode) {
@@ -313,7 +313,7 @@ public final class Sizing {
     public void fill(PlannedCopy copy, double affinity) {
       copies++;
       filledMillis.put(copy.blockId(), nowMillis + copy.chargeBytes() / BYTES_PER_MILLI);
-      trim(filledMillis, Sample.MAX_COPIES);
+      trim(filledMillis, BlockSample.MAX_COPIES);
     }
 
     @Override

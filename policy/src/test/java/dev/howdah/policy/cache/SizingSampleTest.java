@@ -45,7 +45,7 @@ final class SizingSampleTest {
 
   @Test
   void wideningThatFailsIsTriedEverLessOften() {
-    Sample sample = new Sample();
+    BlockSample sample = new BlockSample();
     int widenings = 0;
     for (int hour = 0; hour < 24 * 16; hour++) {
       long millis = Duration.ofHours(hour).toMillis();

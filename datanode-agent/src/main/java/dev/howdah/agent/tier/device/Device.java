@@ -140,6 +140,19 @@ public final class Device {
     }
   }
 
+  /**
+   * Does work on this thread that should need only the page cache. Its speed says nothing of the
+   * device, but if it hangs, so does the device.
+   */
+  public <T> T watchCached(Io<T> io) throws IOException {
+    DeviceHealth.Operation operation = health.begin(clock.nanoTime());
+    try {
+      return io.run();
+    } finally {
+      health.forget(operation);
+    }
+  }
+
   /** Whether reads should come here, and not go to the disk. */
   public boolean serves() {
     return health.serves(clock.nanoTime());

@@ -3,6 +3,7 @@ package dev.howdah.agent.tier.device;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -23,6 +24,21 @@ class DeviceTest {
     }
 
     assertThat(device.problem()).isEmpty();
+    assertThat(device.serves()).isTrue();
+  }
+
+  @Test
+  void hungReadOfCachedPagesSendsOtherReadersToTheDisk() throws IOException {
+    boolean servedMeanwhile =
+        device.watchCached(
+            () -> {
+              DeviceFaults.delay(DeviceHealth.READ_TIMEOUT);
+              device.noteStall();
+              return device.serves();
+            });
+    device.look();
+
+    assertThat(servedMeanwhile).isFalse();
     assertThat(device.serves()).isTrue();
   }
 

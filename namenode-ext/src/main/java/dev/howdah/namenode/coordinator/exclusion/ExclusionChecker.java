@@ -43,8 +43,8 @@ public final class ExclusionChecker {
   private static final int GENERATION_BLOCKS = 100_000;
   private static final Duration GENERATION_TIME = Duration.ofMinutes(2);
 
-  /** An agent holds a read back for 2 s at most. */
-  private static final Duration LATEST_REPORT = Duration.ofSeconds(5);
+  /** An agent reports a read when its client answers, for which a DataNode waits up to a minute. */
+  private static final Duration LATEST_REPORT = Duration.ofSeconds(65);
 
   private final PathLookup lookup;
   private final LongConsumer onExcluded;

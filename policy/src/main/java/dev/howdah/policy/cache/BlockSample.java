@@ -10,7 +10,7 @@ import java.time.Duration;
  * crowded, but widens only after hours of reads whose sizes say that a wider one would fit. Each
  * time that it must thin again, it waits twice as long.
  */
-final class Sample {
+final class BlockSample {
   /** The copies that a shadow of the real capacity may hold. */
   static final int MAX_COPIES = 2048;
 
