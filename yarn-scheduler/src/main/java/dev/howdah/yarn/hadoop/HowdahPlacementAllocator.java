@@ -4,6 +4,7 @@ import dev.howdah.policy.schedule.LaunchDecision;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.AppSchedulingInfo;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.NodeType;
@@ -28,7 +29,7 @@ public final class HowdahPlacementAllocator extends LocalityAppPlacementAllocato
   /** Static because Hadoop builds allocators by name, and hands them nothing of ours. */
   static final Map<AppSchedulingInfo, Advised> ADVISED = new ConcurrentHashMap<>();
 
-  private volatile @Nullable AskTable table;
+  private final AtomicReference<@Nullable AskTable> table = new AtomicReference<>();
 
   /** About the Fair scheduler's latest offer, and guarded by its lock. */
   private boolean vetoed;
@@ -85,16 +86,22 @@ public final class HowdahPlacementAllocator extends LocalityAppPlacementAllocato
       return true;
     }
     try {
-      AskTable asks = table;
-      if (asks == null || !asks.advised.advisor().equals(advised.advisor())) {
-        asks = new AskTable(advised, this, schedulerRequestKey.getPriority().getPriority());
-        table = asks;
-      }
-      return question.test(asks);
+      return question.test(tableFor(advised));
     } catch (Throwable e) {
       advised.advisor().onFault(e);
       return true;
     }
+  }
+
+  /** Scheduler threads must agree on one, since to an advisor another table means new asks. */
+  private AskTable tableFor(Advised advised) {
+    AskTable asks = table.get();
+    while (asks == null || !asks.advised.advisor().equals(advised.advisor())) {
+      table.compareAndSet(
+          asks, new AskTable(advised, this, schedulerRequestKey.getPriority().getPriority()));
+      asks = table.get();
+    }
+    return asks;
   }
 
   private boolean offerFairly(AskTable asks, String nodeName) {
