@@ -46,7 +46,12 @@ public final class ReadCost {
     return isTimed(access) ? access.getDurationMicros() / 1e6 : 0;
   }
 
-  private static boolean isHit(Access access) {
+  /** The part of a miss that had been read ahead, held to what is possible. */
+  public static long aheadBytes(Access access) {
+    return isHit(access) ? 0 : Math.max(0, Math.min(access.getAheadBytes(), access.getReadBytes()));
+  }
+
+  public static boolean isHit(Access access) {
     return access.getTier() != Tier.TIER_NONE;
   }
 }

@@ -2,7 +2,6 @@ package dev.howdah.namenode.usage;
 
 import dev.howdah.api.UsageReport;
 import dev.howdah.proto.Access;
-import dev.howdah.proto.Tier;
 import org.jspecify.annotations.Nullable;
 
 /** The sums of some reads. */
@@ -26,14 +25,14 @@ public final class Usage {
   final long[] sums = new long[WIDTH];
 
   void add(Access access, double savedSeconds) {
-    boolean hit = access.getTier() != Tier.TIER_NONE;
+    boolean hit = ReadCost.isHit(access);
     if (access.getShortCircuit()) {
       add(hit ? Sum.SHORT_CIRCUIT_HITS : Sum.SHORT_CIRCUIT_MISSES, 1);
       return;
     }
     long bytes = access.getReadBytes();
     add(hit ? Sum.HIT_BYTES : Sum.MISS_BYTES, bytes);
-    add(Sum.AHEAD_BYTES, hit ? 0 : Math.max(0, Math.min(bytes, access.getAheadBytes())));
+    add(Sum.AHEAD_BYTES, ReadCost.aheadBytes(access));
     add(Sum.SAVED_MICROS, Math.round(1e6 * savedSeconds));
     if (ReadCost.isTimed(access)) {
       add(hit ? Sum.TIMED_HIT_BYTES : Sum.TIMED_MISS_BYTES, bytes);

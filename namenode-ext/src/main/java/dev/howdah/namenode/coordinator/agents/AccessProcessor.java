@@ -1,5 +1,7 @@
 package dev.howdah.namenode.coordinator.agents;
 
+import static dev.howdah.namenode.usage.ReadCost.isHit;
+
 import dev.howdah.namenode.applications.ApplicationRun;
 import dev.howdah.namenode.applications.Applications;
 import dev.howdah.namenode.applications.CacheReason;
@@ -16,7 +18,6 @@ import dev.howdah.policy.cache.TierView;
 import dev.howdah.policy.cache.Verdict;
 import dev.howdah.policy.ranking.Read;
 import dev.howdah.proto.Access;
-import dev.howdah.proto.Tier;
 import java.util.List;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -172,11 +173,7 @@ public final class AccessProcessor {
         ReadCost.savedSeconds(access, reader.affinity()),
         isHit(access),
         hadCopy,
-        isHit(access) ? 0 : Math.max(0, Math.min(access.getAheadBytes(), access.getReadBytes())));
-  }
-
-  private static boolean isHit(Access access) {
-    return access.getTier() != Tier.TIER_NONE;
+        ReadCost.aheadBytes(access));
   }
 
   private static long wantedBytes(Access access) {
