@@ -26,6 +26,17 @@ class TurnsTest {
   }
 
   @Test
+  void shuffledContenderFollowsEachOther() throws Exception {
+    StringBuilder order = new StringBuilder();
+
+    Turns<String, Integer> turns =
+        Turns.takeShuffled(List.of("a", "b", "c"), 2, 20, each -> order.append(each).length());
+
+    assertThat(order).contains("abc", "acb", "bac", "cba");
+    assertThat(turns.results("a")).hasSize(20);
+  }
+
+  @Test
   void medianIgnoresAnOutlier() {
     assertThat(Samples.of(3, 1, 1000, 2).median()).isEqualTo(2.5);
   }

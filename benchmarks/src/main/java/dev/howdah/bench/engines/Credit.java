@@ -7,6 +7,8 @@ import dev.howdah.sandbox.Waiting;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +18,7 @@ record Credit(
     String state,
     long hitBytes,
     long missBytes,
+    List<RunFacts.Misses> misses,
     RunFacts.ReadAheadUse readAhead,
     Recurring recurring) {
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
@@ -45,6 +48,13 @@ record Credit(
   /** Hits, and what had been read ahead by the time that it was wanted. */
   double inMemoryShare() {
     return (double) (hitBytes + readAhead.usedBytes()) / bytes();
+  }
+
+  /** Such as "2048 bytes cached-elsewhere, 512 bytes outranked". */
+  String reasonsForMisses() {
+    return misses.stream()
+        .map(each -> each.bytes() + " bytes " + each.reason())
+        .collect(Collectors.joining(", "));
   }
 
   String affinity() {

@@ -69,7 +69,7 @@ final class Results {
     }
     String figure = engine.figure();
     double credited = (double) warm.credit().bytes() / warm.inputBytes();
-    report.figure(figure + "HitShare", warm.credit().hitShare(), HITS);
+    addHitShare(figure, warm.credit());
     network.row(
         engine.title(),
         mebibytes(stock.networkBytes()),
@@ -101,7 +101,7 @@ final class Results {
     if (!warm.run().result().equals(stock.result())) {
       throw new IOException("the output on a busy cluster differs from stock's");
     }
-    report.figure("busyHitShare", warm.credit().hitShare(), HITS);
+    addHitShare("busy", warm.credit());
     report.figure("busyNarrowedBlocks", warm.narrowedBlocks());
     network.row(
         "the same, 90% allocated", "not run", "not run", mebibytes(warm.run().networkBytes()));
@@ -140,6 +140,13 @@ final class Results {
         "copiesPerBlock",
         cachedHostsByFile.values().stream().mapToInt(List::size).average().orElseThrow(),
         Target.atMost(1.1));
+  }
+
+  private void addHitShare(String figure, Credit warm) {
+    report.figure(figure + "HitShare", warm.hitShare(), HITS);
+    if (warm.missBytes() > 0) {
+      report.note("The misses of " + figure + ", warm: " + warm.reasonsForMisses() + ".");
+    }
   }
 
   private static String mebibytes(long bytes) {

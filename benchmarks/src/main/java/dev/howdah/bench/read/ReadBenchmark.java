@@ -8,6 +8,7 @@ import dev.howdah.bench.Samples;
 import dev.howdah.bench.Session;
 import dev.howdah.bench.Table;
 import dev.howdah.bench.Target;
+import dev.howdah.bench.Turns;
 import dev.howdah.bench.read.Slices.Slice;
 import dev.howdah.sandbox.ClusterOptions;
 import dev.howdah.sandbox.EmbeddedCluster;
@@ -166,8 +167,8 @@ public final class ReadBenchmark implements Benchmark {
   }
 
   private void measure(Load load, int count, Table table) throws IOException, InterruptedException {
-    ShuffledTurns<Contender, Slice> turns =
-        ShuffledTurns.take(
+    Turns<Contender, Slice> turns =
+        Turns.takeShuffled(
             List.of(Contender.values()),
             count / 2,
             count,
@@ -207,8 +208,7 @@ public final class ReadBenchmark implements Benchmark {
   }
 
   /** A quantile of the times of all of a contender's preads. */
-  private static double micros(
-      ShuffledTurns<Contender, Slice> turns, Contender contender, double share) {
+  private static double micros(Turns<Contender, Slice> turns, Contender contender, double share) {
     return Samples.of(
             turns.results(contender).stream()
                 .flatMapToDouble(
