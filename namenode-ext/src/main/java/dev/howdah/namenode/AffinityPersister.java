@@ -9,6 +9,7 @@ import dev.howdah.namenode.store.SummaryStore;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalLong;
 
 /**
  * Carries learned affinities between the coordinator and the store: in when the NameNode becomes
@@ -21,19 +22,19 @@ final class AffinityPersister {
   /** Every write goes to the log of a ZooKeeper that failover needs. This is under 90 MB a day. */
   private static final Duration PAUSE_FOR_A_BYTE = Duration.ofMillis(1);
 
-  private record Progress(boolean active, long revisions, long samples) {
+  private record Progress(OptionalLong epoch, long revisions, long samples) {
     static Progress of(Coordinator coordinator) {
       Applications applications = coordinator.applications();
-      return new Progress(coordinator.isActive(), applications.revisions(), applications.samples());
+      return new Progress(coordinator.epoch(), applications.revisions(), applications.samples());
     }
   }
 
   private final CoordinatorService coordinator;
   private final SummaryStore store;
   private final Clock clock;
-  private boolean loaded;
+  private OptionalLong loadedEpoch = OptionalLong.empty();
   private int savedBytes;
-  private Progress saved = new Progress(false, 0, 0);
+  private Progress saved = new Progress(OptionalLong.empty(), 0, 0);
   private long savedNanos;
 
   AffinityPersister(CoordinatorService coordinator, SummaryStore store, Clock clock) {
@@ -46,13 +47,15 @@ final class AffinityPersister {
   /** Call often. Nothing is written before what is stored has been read. */
   synchronized void sync(boolean stopping) throws IOException {
     Progress now = coordinator.ask(Progress::of);
-    if (!now.active()) {
-      loaded = false;
-    } else if (!loaded && !stopping) {
-      List<Summary> stored = store.load();
-      coordinator.tell(state -> state.applications().restore(stored));
-      loaded = true;
-    } else if (loaded && now.samples() != saved.samples() && (stopping || isDue(now))) {
+    if (now.epoch().isEmpty()) {
+      loadedEpoch = OptionalLong.empty();
+    } else if (!now.epoch().equals(loadedEpoch)) {
+      if (!stopping) {
+        List<Summary> stored = store.load();
+        coordinator.tell(state -> state.applications().restore(stored));
+        loadedEpoch = now.epoch();
+      }
+    } else if (now.samples() != saved.samples() && (stopping || isDue(now))) {
       savedBytes = store.save(coordinator.ask(state -> state.applications().summaries()));
       saved = now;
       savedNanos = clock.nanoTime();

@@ -8,22 +8,27 @@ import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 
 /** A value that only the active NameNode writes, stored as JSON beside the number of its format. */
 public final class StoredDocument<T> {
   private static final int FORMAT = 1;
-  private static final Gson GSON = new GsonBuilder().disableHtmlEscaping().create();
-
   private final Store store;
   private final String name;
   private final Class<T> type;
+  private final Gson gson;
 
   /** The type must be written as a JSON object. Gson leaves null whatever a text lacks. */
   public StoredDocument(Store store, String name, Class<T> type) {
+    this(store, name, type, new GsonBuilder());
+  }
+
+  StoredDocument(Store store, String name, Class<T> type, GsonBuilder adapters) {
     this.store = store;
     this.name = name;
     this.type = type;
+    gson = adapters.disableHtmlEscaping().create();
   }
 
   /** Empty if there is none, or it is damaged. */
@@ -34,16 +39,26 @@ public final class StoredDocument<T> {
   public void save(T value) throws IOException {
     Optional<Store.Revision> stored = store.read(name);
     decode(stored); // Refuses a later format.
-    JsonObject json = GSON.toJsonTree(value).getAsJsonObject();
-    json.addProperty("format", FORMAT);
-    if (!store.replace(name, stored, GSON.toJson(json))) {
+    if (!store.replace(name, stored, encode(value))) {
       throw new IOException("another NameNode has just written " + name + " to " + store);
     }
   }
 
+  /** The room that the value would take. */
+  int bytesOf(T value) {
+    return encode(value).getBytes(StandardCharsets.UTF_8).length;
+  }
+
+  private String encode(T value) {
+    JsonObject json = gson.toJsonTree(value).getAsJsonObject();
+    json.addProperty("format", FORMAT);
+    return gson.toJson(json);
+  }
+
   private Optional<T> decode(Optional<Store.Revision> stored) throws IOException {
+    String text = stored.map(Store.Revision::text).orElse("");
     try {
-      JsonElement json = JsonParser.parseString(stored.map(Store.Revision::text).orElse(""));
+      JsonElement json = JsonParser.parseString(text);
       if (!(json instanceof JsonObject object
           && object.get("format") instanceof JsonPrimitive format)) {
         return Optional.empty();
@@ -51,7 +66,8 @@ public final class StoredDocument<T> {
       if (format.getAsInt() > FORMAT) {
         throw new IOException(name + " has format " + format + ", of a later Howdah");
       }
-      return Optional.of(GSON.fromJson(json, type));
+      // Not from the tree, whose reader wraps a number that is too large.
+      return Optional.of(gson.fromJson(text, type));
     } catch (JsonParseException | NumberFormatException damaged) {
       return Optional.empty();
     }
