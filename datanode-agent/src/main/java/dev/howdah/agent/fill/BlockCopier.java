@@ -253,12 +253,8 @@ public final class BlockCopier {
     /** Whether the page cache has the replica's chunk, so that reading it keeps no disk busy. */
     private boolean isInMemory(InputStream in, long offset) {
       long end = Math.min(replica.lengthBytes(), offset + Chunks.CHUNK_BYTES);
-      try {
-        return in instanceof FileInputStream file
-            && PageCache.holds(file.getChannel(), offset, end);
-      } catch (IOException | UnsupportedOperationException unknown) {
-        return false;
-      }
+      return in instanceof FileInputStream file
+          && PageCache.surelyHolds(file.getChannel(), offset, end);
     }
 
     private void checkWanted() throws Abandoned {

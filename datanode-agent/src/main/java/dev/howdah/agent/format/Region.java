@@ -26,6 +26,11 @@ public record Region(
     return (int) crc.getValue() + salt + (int) (firstSegment + segment) * STRIDE;
   }
 
+  /** Where in the file the seal of a byte is. */
+  public long sealOffsetOfByte(long position) {
+    return sealOffset(position / SEGMENT_BYTES);
+  }
+
   long sealOffset(long segment) {
     return tableOffset + segment * Integer.BYTES;
   }

@@ -48,6 +48,15 @@ public final class PageCache {
     }
   }
 
+  /** The same, but false where that cannot be told. If the file is at fault, a read says how. */
+  public static boolean surelyHolds(FileChannel file, long from, long to) {
+    try {
+      return holds(file, from, to);
+    } catch (IOException | UnsupportedOperationException unknown) {
+      return false;
+    }
+  }
+
   /**
    * Brings a range into memory to stay. It is used twice, since Linux keeps a page that was used
    * once only on its inactive list, which on a node that scans turns over within seconds.

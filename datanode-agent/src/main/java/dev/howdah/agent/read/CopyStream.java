@@ -34,8 +34,6 @@ final class CopyStream extends InputStream {
 
   private static final long READAHEAD_BYTES = 4 << 20;
 
-  private static final int SEGMENT_BYTES = 4096;
-
   /** A load fetches the seals of so many bytes at once. */
   private static final long SEALS_AHEAD_BYTES = 1 << 20;
 
@@ -229,20 +227,12 @@ final class CopyStream extends InputStream {
     FileChannel file = read.file().getChannel();
     long runEnd = held.runEnd(from);
     long end = Math.min(to, runEnd);
-    try {
-      return PageCache.holds(file, region.offset() + from, region.offset() + end)
-          && PageCache.holds(
-              file,
-              sealOf(from),
-              sealOf(Math.min(runEnd, end + SEALS_AHEAD_BYTES) - 1) + Integer.BYTES);
-    } catch (IOException | UnsupportedOperationException e) {
-      return false; // If the file is at fault, the load will say how.
-    }
-  }
-
-  /** Where in the file the seal of a byte is. */
-  private long sealOf(long position) {
-    return region.tableOffset() + position / SEGMENT_BYTES * Integer.BYTES;
+    long lastSealed = Math.min(runEnd, end + SEALS_AHEAD_BYTES) - 1;
+    return PageCache.surelyHolds(file, region.offset() + from, region.offset() + end)
+        && PageCache.surelyHolds(
+            file,
+            region.sealOffsetOfByte(from),
+            region.sealOffsetOfByte(lastSealed) + Integer.BYTES);
   }
 
   /** Where each load costs a change of threads, a long read makes few and large ones. */
