@@ -41,10 +41,4 @@ public record Announcement(
     }
     return signal + " " + user + " " + context.substring(0, end);
   }
-
-  /** The folder without its partitions, such as {@code day=7}. */
-  String table() {
-    int partition = folder.indexOf('=');
-    return partition < 0 ? folder : folder.substring(0, folder.lastIndexOf('/', partition) + 1);
-  }
 }

@@ -1,6 +1,7 @@
 package dev.howdah.policy.readahead;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
+import dev.howdah.policy.TablePaths;
 import dev.howdah.policy.readahead.Announcement.Signal;
 import dev.howdah.policy.readahead.Habit.Trust;
 import dev.howdah.policy.readahead.Scan.Claim;
@@ -108,7 +109,7 @@ final class ScanTable {
 
   private @Nullable Scan scanFor(Announcement announcement, long nowMillis) {
     String caller = announcement.callerKind();
-    String table = caller + "\n" + announcement.table();
+    String table = caller + "\n" + TablePaths.tableOfDirectory(announcement.folder());
     // Each task has a context of its own.
     boolean ofTask =
         announcement.signal() == Signal.OPENED || announcement.signal() == Signal.WRITTEN;
