@@ -178,6 +178,34 @@ class RulesTest {
     admin.succeed("-setMode", "disabled");
     admin.succeed("-setMode", "active");
     assertThat(admin.succeed("-listRules")).contains("No path is held");
+    patiently()
+        .untilAsserted(
+            () ->
+                assertThat(admin.json("-explain", "/w/t/day=3").findValuesAsText("reason"))
+                    .containsExactly("not-read"));
+  }
+
+  @Test
+  void keepOutThatEndedOnTheOtherNameNodeStaysEndedAfterAFailback() throws IOException {
+    write("/w/t/f");
+    admin.succeed("-evict", "/w/t", "-keepOut", "1h");
+    failOver();
+    // A standby may be a second behind with the policy.
+    patiently().untilAsserted(() -> admin.succeed("-warm", "/w/t", "-hold", "1h", "-wait"));
+
+    failOver();
+
+    patiently().untilAsserted(() -> assertThat(pathsWhere("warmed")).containsExactly("/w/t/f"));
+    admin.succeed("-evict", "/w/t");
+  }
+
+  @Test
+  void ruleMayLieUnderANameThatOnlyBeginsLikeASnapshots() throws IOException {
+    write("/w/.snapshots/f");
+
+    admin.succeed("-addRule", "/w/.snapshots");
+
+    awaitKept("/w/.snapshots/f");
   }
 
   @Test

@@ -151,6 +151,24 @@ class TenantsTest {
   }
 
   @Test
+  void ownerCannotUndoTheOrderOfWhoOwnsAPart() throws IOException {
+    new NumberedFile("/team/private/f", 1, 1).writeTo(files);
+    files.setOwner(new Path("/team"), "lead", null);
+    files.setOwner(new Path("/team/private"), "member", null);
+    files.setPermission(new Path("/team/private"), new FsPermission("700"));
+    Caller lead = new Caller(cluster, "lead");
+    Caller member = new Caller(cluster, "member");
+    member.send("POST", "v1/warm?path=/team/private&hold=1h", "");
+
+    assertThat(lead.send("POST", "v1/evict?path=/team", "").string("detail"))
+        .contains("another user holds a part");
+    assertThat(member.get("v1/rules").column("holds", "path")).containsExactly("/team/private");
+
+    member.send("POST", "v1/evict?path=/team/private", "");
+    assertThat(lead.send("POST", "v1/evict?path=/team", "").status()).isEqualTo(200);
+  }
+
+  @Test
   void memberOfTheNamedGroupOperatesHowdahButNotHdfs() throws IOException {
     NumberedFile closed = new NumberedFile("/closed/f", 1, 6).writeTo(files);
     files.setPermission(closed.path().getParent(), new FsPermission("700"));

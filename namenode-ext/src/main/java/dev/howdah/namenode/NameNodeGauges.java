@@ -14,7 +14,19 @@ import java.util.List;
 final class NameNodeGauges {
   /** Registered at zero, since Prometheus sees no increase in a counter's first sample. */
   private static final List<String> FAULT_KINDS =
-      List.of("coordinator", "lens", "paths", "rest", "rules", "state", "thread", "top");
+      List.of(
+          "affinities",
+          "coordinator",
+          "holds",
+          "lens",
+          "paths",
+          "policy",
+          "rest",
+          "rules",
+          "sizing",
+          "state",
+          "thread",
+          "top");
 
   private NameNodeGauges() {}
 

@@ -36,9 +36,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -60,17 +58,18 @@ final class NameNodeServices implements AutoCloseable {
 
   /** Waits for nothing. If it throws, close what it has started. */
   void start(HostNameNode host) throws IOException {
+    Namespace namespace = new Namespace(host);
     CachedBlocksMap view = new CachedBlocksMap();
     BlockLocationEventQueue locationEvents = new BlockLocationEventQueue(metrics.registry());
     ClientProtocolInterceptor interceptor =
         new ClientProtocolInterceptor(
             host, view, locationEvents, faults, metrics.registry(), Clock.SYSTEM);
     parts.push(() -> interceptor.setPolicy(Policy.DEFAULT.withMode(Mode.DISABLED)));
-    CoordinatorService coordinator = listen(host, view, locationEvents);
+    CoordinatorService coordinator = listen(host, namespace, view, locationEvents);
     parts.push(coordinator);
     Store store = openStore(host);
     parts.push(store);
-    Namespace namespace = new Namespace(host);
+
     HoldKeeper holds =
         new HoldKeeper(coordinator, namespace, store, host.blockPool(), Clock.SYSTEM);
     PolicyManager keeper =
@@ -100,6 +99,7 @@ final class NameNodeServices implements AutoCloseable {
     Api.serve(
         new Backend(
             host,
+            namespace,
             new OtherNameNodes(host, Clock.SYSTEM),
             coordinator,
             keeper,
@@ -111,14 +111,15 @@ final class NameNodeServices implements AutoCloseable {
         faults);
     repeat("top", Duration.ofSeconds(10), usage::tick);
     repeat("rules", Duration.ofMillis(250), rules::poll);
-    repeat("memory", Duration.ofMillis(500), holds::sync);
+    parts.push(holds::save);
+    repeat("holds", Duration.ofMillis(500), holds::sync);
     SizingPersister sizing = new SizingPersister(coordinator, store, host.blockPool());
     parts.push(() -> sizing.sync(true));
-    repeat("memory", Duration.ofMillis(500), () -> sizing.sync(false));
-    AffinityPersister persister =
+    repeat("sizing", Duration.ofMillis(500), () -> sizing.sync(false));
+    AffinityPersister affinities =
         new AffinityPersister(coordinator, new SummaryStore(store, host.blockPool()), Clock.SYSTEM);
-    parts.push(() -> persister.sync(true));
-    repeat("memory", Duration.ofMillis(500), () -> persister.sync(false));
+    parts.push(() -> affinities.sync(true));
+    repeat("affinities", Duration.ofMillis(500), () -> affinities.sync(false));
     repeat("policy", Duration.ofSeconds(1), keeper::refresh);
     repeat("state", Duration.ofMillis(100), () -> followState(host, keeper, coordinator));
     LOG.info("Howdah's coordinator listens at {}", host.coordinatorAddress());
@@ -134,7 +135,10 @@ final class NameNodeServices implements AutoCloseable {
   }
 
   private CoordinatorService listen(
-      HostNameNode host, CachedBlocksMap view, BlockLocationEventQueue locationEvents)
+      HostNameNode host,
+      Namespace namespace,
+      CachedBlocksMap view,
+      BlockLocationEventQueue locationEvents)
       throws IOException {
     InetSocketAddress address = host.coordinatorAddress();
     Coordinator.Surroundings surroundings =
@@ -151,7 +155,7 @@ final class NameNodeServices implements AutoCloseable {
           address,
           admission,
           surroundings,
-          new Namespace(host),
+          namespace,
           new NameNodeFacts(host),
           Clock.SYSTEM,
           faults);
@@ -209,15 +213,9 @@ final class NameNodeServices implements AutoCloseable {
     return new FileStore(host.metadataFolder());
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // Each run contains its own faults.
   private void repeat(String name, Duration pause, Faults.Action action) {
-    ScheduledExecutorService thread =
-        Executors.newSingleThreadScheduledExecutor(faults.threads(name));
+    ScheduledExecutorService thread = faults.newScheduler(name);
     parts.push(thread::shutdownNow);
-    thread.scheduleWithFixedDelay(
-        () -> faults.contain(name, "the NameNode's " + name, action),
-        0,
-        pause.toMillis(),
-        TimeUnit.MILLISECONDS);
+    faults.repeat(thread, Duration.ZERO, pause, name, action);
   }
 }

@@ -215,7 +215,7 @@ final class Cluster {
       Duration time = Duration.ofSeconds(world.below(20));
       if (world.chance(0.5)) {
         world.trace("warms", blockId);
-        asked.warm(block, time);
+        asked.warm(block, time, null);
       } else {
         world.trace("evicts", blockId);
         asked.evict(block, time);

@@ -1,8 +1,7 @@
 package dev.howdah.namenode.applications;
 
 import com.carrotsearch.hppc.BitMixer;
-import com.carrotsearch.hppc.LongObjectHashMap;
-import dev.howdah.namenode.locations.BlockGroups;
+import dev.howdah.namenode.locations.RecentBlocks;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,8 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who opened each block lately, for reads whose client name says nothing. It keeps two generations,
- * so an entry lasts until it is old or many others have come.
+ * Who opened each block lately, for reads whose client name says nothing.
  *
  * <p>An open has no client name and a read has no caller context, so the block is all that joins
  * them. But an executor has one client name and one application for life. A block that only one
@@ -29,16 +27,13 @@ final class RecentOpeners {
     static final Openers NONE = new Openers(List.of(), 0);
   }
 
-  private static final int GENERATION_BLOCKS = 100_000;
   private static final Duration GENERATION_TIME = Duration.ofMinutes(10);
   private static final int MAX_OPENERS_OF_BLOCK = 4;
   private static final int MAX_CLIENTS = 20_000;
 
   private final Map<String, ApplicationRun> byClient = new LinkedHashMap<>(16, 0.75f, true);
 
-  private LongObjectHashMap<Openers> recent = new LongObjectHashMap<>();
-  private LongObjectHashMap<Openers> older = new LongObjectHashMap<>();
-  private long turnMillis;
+  private final RecentBlocks<Openers> byBlock = new RecentBlocks<>(GENERATION_TIME, Openers.NONE);
 
   /**
    * Notes an open.
@@ -51,27 +46,25 @@ final class RecentOpeners {
     Openers before = null;
     Openers after = Openers.NONE;
     for (long blockId : blockIds) {
-      if (recent.size() >= GENERATION_BLOCKS) {
-        turn();
-      }
-      Openers earlier = openersOf(blockId);
+
+      Openers earlier = byBlock.get(blockId);
       if (!earlier.equals(before)) {
         before = earlier;
         after = new Openers(withLatest(opener, earlier.latest()), earlier.userBits() | userBits);
       }
-      recent.put(BlockGroups.groupOf(blockId), after);
+      byBlock.put(blockId, after);
     }
   }
 
   /** False only if the block's opens are known, and none was by or for this user. */
   boolean mayInclude(long blockId, String user) {
-    long known = openersOf(blockId).userBits();
+    long known = byBlock.get(blockId).userBits();
     return known == 0 || (known & bitsOf(user)) == bitsOf(user);
   }
 
   /** The client's own application if that opened the block, or else the latest opener. */
   @Nullable ApplicationRun of(long blockId, String client) {
-    List<ApplicationRun> openers = openersOf(blockId).latest();
+    List<ApplicationRun> openers = byBlock.get(blockId).latest();
     if (openers.isEmpty()) {
       return null;
     }
@@ -90,16 +83,7 @@ final class RecentOpeners {
   }
 
   void tick(long nowMillis) {
-    if (nowMillis - turnMillis > GENERATION_TIME.toMillis()) {
-      turnMillis = nowMillis;
-      turn();
-    }
-  }
-
-  private Openers openersOf(long blockId) {
-    long id = BlockGroups.groupOf(blockId);
-    Openers openers = recent.get(id);
-    return openers == null ? older.getOrDefault(id, Openers.NONE) : openers;
+    byBlock.tick(nowMillis);
   }
 
   /** Three of the 64. A shift goes by the low six bits of its distance. */
@@ -120,13 +104,5 @@ final class RecentOpeners {
         .distinct()
         .limit(MAX_OPENERS_OF_BLOCK)
         .toList();
-  }
-
-  /** Forgets the older generation, and reuses its table. */
-  private void turn() {
-    LongObjectHashMap<Openers> spare = older;
-    spare.clear();
-    older = recent;
-    recent = spare;
   }
 }

@@ -159,7 +159,7 @@ public final class Coordinator {
           if (term != null) {
             term = null;
             schedulers.standBy();
-            operator.forgetLeases();
+            operator.forgetOrders();
             agents.standBy();
             readAhead.startOver();
           }
@@ -212,14 +212,10 @@ public final class Coordinator {
     }
   }
 
-  /** Caches the blocks whole, spread evenly over their nodes, and holds them for a time. */
-  public void warm(List<BlockReplicas> blocks, Duration hold) {
-    warm(blocks, hold, null);
-  }
-
   /**
-   * The same, by order of an operator or of the files' owner.
+   * Caches the blocks whole, spread evenly over their nodes, and holds them for a time.
    *
+   * @param owner null if an operator gave the order
    * @return why nothing was done, if the owner would pass their quota
    */
   public Optional<String> warm(List<BlockReplicas> blocks, Duration hold, @Nullable String owner) {
@@ -399,7 +395,7 @@ public final class Coordinator {
     readAhead.setPolicy(changed);
     boolean switchedOff = changed.mode() == Mode.DISABLED && before.mode() != Mode.DISABLED;
     if (switchedOff) {
-      operator.forgetLeases();
+      operator.forgetOrders();
     }
     Term current = term;
     if (current == null) {

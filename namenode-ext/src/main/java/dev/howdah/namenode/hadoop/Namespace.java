@@ -108,12 +108,24 @@ public final class Namespace {
   }
 
   /**
+   * Whether the NameNode knows a file by the path under which it was found. A symbolic link is no
+   * exception: the client resolves it, and calls again.
+   */
+  public static boolean isRealPath(String path) {
+    String names = path + "/";
+    return path.startsWith("/")
+        && !path.contains("//")
+        && !names.startsWith("/.reserved/")
+        && !names.contains("/.snapshot/");
+  }
+
+  /**
    * The block at an offset, with its replicas in no order. Nothing is checked or audited.
    *
    * @return null unless that is a closed file of the present tree
    */
   @Nullable LocatedBlocks blockAt(String path, long offset) throws IOException {
-    if (path.contains("/.snapshot/") || path.startsWith("/.reserved/")) {
+    if (!isRealPath(path)) {
       return null;
     }
     FSNamesystem namesystem = nameNode.getNamesystem();

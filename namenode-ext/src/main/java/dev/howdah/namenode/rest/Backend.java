@@ -16,7 +16,6 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.hadoop.fs.InvalidPathException;
 import org.apache.hadoop.security.AccessControlException;
@@ -24,6 +23,7 @@ import org.apache.hadoop.security.AccessControlException;
 /** What the routes reach, and the problems of a NameNode that cannot answer yet. */
 public record Backend(
     HostNameNode host,
+    Namespace namespace,
     OtherNameNodes others,
     CoordinatorService coordinator,
     PolicyManager policies,
@@ -51,15 +51,6 @@ public record Backend(
         .orElseThrow(this::notStarted);
   }
 
-  /** The same, with no result. */
-  void order(Consumer<Coordinator> order) throws Problem, IOException {
-    ask(
-        state -> {
-          order.accept(state);
-          return true;
-        });
-  }
-
   /**
    * Why the policy's store cannot be used. That may quote the policy, so not every caller is told.
    */
@@ -74,7 +65,7 @@ public record Backend(
   List<Namespace.FileBlocks> filesOf(RestCall call) throws Problem, IOException {
     requireActive();
     Viewer viewer = call.viewer();
-    Namespace namespace = new Namespace(host);
+
     try {
       return viewer.operator()
           ? namespace.filesUnder(call.path(), call.namespaceUser())

@@ -4,7 +4,6 @@ import dev.howdah.api.Coverage;
 import dev.howdah.api.RuleReport;
 import dev.howdah.namenode.applications.Viewer;
 import dev.howdah.namenode.coordinator.Coordinator;
-import dev.howdah.namenode.coordinator.exclusion.ExclusionChecker;
 import dev.howdah.namenode.hadoop.Namespace;
 import dev.howdah.namenode.locations.BlockReplicas;
 import dev.howdah.policy.Application;
@@ -42,15 +41,26 @@ record CacheRoutes(Backend backend, ListingTurns turns) {
         return handler.handle(call);
       }
       backend.requireActive();
-      if (!new Namespace(backend.host()).isOwner(call.path(), call.caller())) {
+      if (!backend.namespace().isOwner(call.path(), call.caller())) {
         throw call.refuseAsNoOperator("does not own " + call.path() + ", and ");
       }
-      if (!call.flag("dryRun") && backend.holds().hasOperatorsOrderFor(call.path())) {
-        throw new Problem(
-            409, "an operator holds this path or a part of it, or keeps it out; ask an operator");
+      if (!call.flag("dryRun")) {
+        refuseToUndoOthersOrders(call);
       }
       return turns.inTurn(handler).handle(call);
     };
+  }
+
+  private void refuseToUndoOthersOrders(RestCall call) throws Problem, IOException {
+    if (backend.holds().hasOperatorsOrderFor(call.path())) {
+      throw new Problem(
+          409, "an operator holds this path or a part of it, or keeps it out; ask an operator");
+    }
+    if (backend.holds().hasOthersOrderBelow(call.path(), call.viewer().user())) {
+      throw new Problem(
+          409,
+          "another user holds a part of this path, or keeps it out; name your own parts, or ask an operator");
+    }
   }
 
   private Reply warm(RestCall call) throws Problem, IOException {
@@ -125,13 +135,11 @@ record CacheRoutes(Backend backend, ListingTurns turns) {
 
   /** Exclusions go by a file's own path, and not by one through a snapshot or /.reserved. */
   private String realPathOf(Namespace.FileBlocks file) {
-    if (ExclusionChecker.isRealPath(file.path()) || file.blocks().isEmpty()) {
+    if (Namespace.isRealPath(file.path()) || file.blocks().isEmpty()) {
       return file.path();
     }
     long blockId = file.blocks().get(0).blockId();
-    return new Namespace(backend.host())
-        .pathsOf(List.of(blockId))
-        .getOrDefault(blockId, file.path());
+    return backend.namespace().pathsOf(List.of(blockId)).getOrDefault(blockId, file.path());
   }
 
   /** After a failover or a change of ranking the coordinator knows no copies for a moment. */

@@ -100,7 +100,7 @@ record ExplainRoute(Backend backend, ListingTurns turns) {
   /** By block, those that the caller can read. */
   private Map<Long, String> rivalPaths(List<BlockState> states, RestCall call)
       throws Problem, IOException {
-    Namespace namespace = new Namespace(backend.host());
+    Namespace namespace = backend.namespace();
     List<Long> rivalIds =
         states.stream()
             .map(BlockState::rival)

@@ -133,7 +133,7 @@ record UsageRoutes(Backend backend) {
     List<Row> ranked = all.rows().stream().sorted(order).toList();
     List<Row> rows = ofPaths ? new ArrayList<>() : ranked;
     int checked = ofPaths ? 0 : ranked.size();
-    Namespace namespace = new Namespace(backend.host());
+    Namespace namespace = backend.namespace();
     int inVain = 0;
     // The checks stop once it is known that a next page follows.
     while (checked < ranked.size() && rows.size() <= (long) page.offset() + page.limit()) {

@@ -101,6 +101,15 @@ public final class HoldKeeper {
         .anyMatch(order -> !order.byOwner() && order.untilMillis() > now && order.overlaps(path));
   }
 
+  /** Whether one is in force below the path, from anyone but this user. */
+  public boolean hasOthersOrderBelow(String path, String user) {
+    long now = clock.currentTimeMillis();
+    return orders().stream()
+        .anyMatch(
+            order ->
+                !order.user().equals(user) && order.untilMillis() > now && order.isBelow(path));
+  }
+
   /** Those in force that the viewer may see, the oldest first. */
   public List<RuleReport.Hold> report(Viewer viewer) {
     long now = clock.currentTimeMillis();
@@ -141,6 +150,17 @@ public final class HoldKeeper {
     }
   }
 
+  /** Stores the orders if they have changed, and what was stored has been read. */
+  public void save() throws IOException {
+    synchronized (storing) {
+      List<HoldOrder> orders = orders();
+      if (stored != null && !orders.equals(stored)) {
+        document.save(new Stored(orders));
+        stored = orders;
+      }
+    }
+  }
+
   private synchronized List<HoldOrder> orders() {
     log.prune(switchedOffMillis, clock.currentTimeMillis());
     return log.orders();
@@ -158,16 +178,6 @@ public final class HoldKeeper {
     }
     toRestore.addAll(earlier);
     stored = earlier;
-  }
-
-  private void save() throws IOException {
-    synchronized (storing) {
-      List<HoldOrder> orders = orders();
-      if (stored != null && !orders.equals(stored)) {
-        document.save(new Stored(orders));
-        stored = orders;
-      }
-    }
   }
 
   private List<Namespace.FileBlocks> filesOf(HoldOrder order) throws IOException {

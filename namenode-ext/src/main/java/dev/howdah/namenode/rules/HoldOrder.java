@@ -14,6 +14,10 @@ public record HoldOrder(
     return covers(path, other);
   }
 
+  boolean isBelow(String directory) {
+    return covers(directory, path) && !path.equals(directory);
+  }
+
   boolean overlaps(String other) {
     return covers(path, other) || covers(other, path);
   }

@@ -2,8 +2,8 @@ package dev.howdah.namenode.rules;
 
 import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongHashSet;
-import dev.howdah.namenode.coordinator.exclusion.ExclusionChecker;
 import dev.howdah.namenode.hadoop.Directories;
+import dev.howdah.namenode.hadoop.Namespace;
 import dev.howdah.policy.CacheRule;
 import dev.howdah.policy.Exclusions;
 import dev.howdah.policy.Glob;
@@ -95,7 +95,7 @@ final class RuleScan {
       throws IOException {
     RuleScan scan = new RuleScan(lister, rule, exclusions, budget, nowMillis);
     String root = rule.path().root();
-    if (DFSUtil.isValidName(root) && ExclusionChecker.isRealPath(root)) {
+    if (DFSUtil.isValidName(root) && Namespace.isRealPath(root)) {
       if (rule.path().covers(root)) {
         scan.takeMatch(root);
       } else {

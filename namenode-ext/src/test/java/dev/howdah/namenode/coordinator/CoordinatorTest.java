@@ -256,7 +256,8 @@ class CoordinatorTest {
   void faultInOneStepOfTheTickSkipsNoOtherAndTheViewIsRebuilt() {
     cluster.coordinator.warm(
         List.of(new BlockReplicas(LOGS, BLOCK_BYTES / 2, List.of(node.uuid))),
-        Duration.ofSeconds(1));
+        Duration.ofSeconds(1),
+        null);
     cluster.settle();
     List<Throwable> faults = new ArrayList<>();
     cluster.onFault = faults::add;

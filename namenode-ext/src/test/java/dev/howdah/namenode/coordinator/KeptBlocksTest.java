@@ -33,7 +33,7 @@ class KeptBlocksTest {
 
   @Test
   void ruleGetsItsRoomWhenAHoldRunsOutAndAHoldOutlastsARule() {
-    cluster.coordinator.warm(blocks(0, 8), Duration.ofSeconds(5));
+    cluster.coordinator.warm(blocks(0, 8), Duration.ofSeconds(5), null);
     cluster.settle();
     keep(8, 10);
     assertThat(node.blocks()).containsExactlyElementsOf(ids(0, 8));
@@ -43,7 +43,7 @@ class KeptBlocksTest {
     }
     assertThat(node.blocks()).contains(8L, 9L);
 
-    cluster.coordinator.warm(blocks(8, 9), HOUR);
+    cluster.coordinator.warm(blocks(8, 9), HOUR, null);
     keep(0, 0);
     read(100, 108, cluster.submit("grep"), 5);
     assertThat(node.blocks()).contains(8L).doesNotContain(9L);

@@ -156,7 +156,7 @@ class RestrictionsTest {
   void warmingIsGivenUpWhereTheModeIsNotActive() {
     usePolicy("mode: observe", "window");
     BlockReplicas block = new BlockReplicas(1, 1, List.of(node.uuid));
-    cluster.coordinator.warm(List.of(block), Duration.ofHours(1));
+    cluster.coordinator.warm(List.of(block), Duration.ofHours(1), null);
     assertThat(cluster.status().fillsUnderWay()).isZero();
   }
 

@@ -102,7 +102,7 @@ class TiersTest {
   @Test
   void warmedBlocksSpreadDisplaceBetterOnesAndAreHeldForATime() {
     read(9, grep, 10);
-    cluster.coordinator.warm(replicas(1, 2, 3), Duration.ofMinutes(1));
+    cluster.coordinator.warm(replicas(1, 2, 3), Duration.ofMinutes(1), null);
     cluster.settle();
     assertThat(cluster.coordinator.coverage(replicas(1, 2, 3)))
         .isEqualTo(new Coverage(3, 3 * BLOCK_BYTES, 2, 2 * BLOCK_BYTES, 0, 0));
@@ -178,14 +178,14 @@ class TiersTest {
         LongStream.range(100, 140)
             .mapToObj(block -> new BlockReplicas(block, MIB, List.of(node.uuid)))
             .toList();
-    cluster.coordinator.warm(blocks, Duration.ZERO);
+    cluster.coordinator.warm(blocks, Duration.ZERO, null);
     cluster.tickAfter(Duration.ofSeconds(1));
     assertThat(node.blocks()).hasSize(40);
   }
 
   @Test
   void holdFollowsItsBlockUntilTheFileIsDeleted() {
-    cluster.coordinator.warm(replicas(1), Duration.ofHours(2));
+    cluster.coordinator.warm(replicas(1), Duration.ofHours(2), null);
     cluster.settle();
     node.lose(1);
     cluster.replicas.put(1L, List.of(other.uuid));
@@ -214,13 +214,13 @@ class TiersTest {
   @Test
   void nodeOutOfServiceGivesUpItsCopiesAndTakesNoneUntilItIsBack() {
     cluster.replicas.put(1L, List.of(node.uuid, other.uuid));
-    cluster.coordinator.warm(replicas(1), Duration.ofHours(2));
+    cluster.coordinator.warm(replicas(1), Duration.ofHours(2), null);
     cluster.settle();
     assertThat(node.blocks()).containsExactly(1L);
 
     cluster.outOfService = () -> Set.of(node.uuid);
     cluster.tickAfter(Duration.ofSeconds(1));
-    cluster.coordinator.warm(replicas(2), Duration.ofHours(2));
+    cluster.coordinator.warm(replicas(2), Duration.ofHours(2), null);
     read(3, grep, 1);
     assertThat(node.blocks()).isEmpty();
     assertThat(other.blocks()).containsExactly(1L);

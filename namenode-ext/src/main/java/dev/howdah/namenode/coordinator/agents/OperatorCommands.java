@@ -171,9 +171,10 @@ public final class OperatorCommands {
     release(leases.remove(blockId));
   }
 
-  /** For when the planner is about to be thrown away, and the leases with it. */
-  public void forgetLeases() {
+  /** Holds and keep-outs alike, for when the planner is about to be thrown away. */
+  public void forgetOrders() {
     leases.clear();
+    exclusions.liftAllBars();
   }
 
   /** For a new planner, which knows no lease. */

@@ -4,8 +4,9 @@ import static dev.howdah.namenode.locations.BlockGroups.groupOf;
 
 import com.carrotsearch.hppc.LongArrayDeque;
 import com.carrotsearch.hppc.LongLongHashMap;
-import com.carrotsearch.hppc.LongObjectHashMap;
+import dev.howdah.namenode.hadoop.Namespace;
 import dev.howdah.namenode.locations.BlockGroups;
+import dev.howdah.namenode.locations.RecentBlocks;
 import dev.howdah.policy.Exclusions;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -40,7 +41,7 @@ public final class ExclusionChecker {
   private static final int MAX_KEPT_OUT = 1 << 20;
   private static final int MAX_WAITING_OFFERS = 100_000;
   private static final int BATCH = 256;
-  private static final int GENERATION_BLOCKS = 100_000;
+
   private static final Duration GENERATION_TIME = Duration.ofMinutes(2);
 
   /** An agent reports a read when its client answers, for which a DataNode waits up to a minute. */
@@ -53,13 +54,12 @@ public final class ExclusionChecker {
   private final LongArrayDeque audits = new LongArrayDeque();
   private final LongLongHashMap keptOutUntilMillis = new LongLongHashMap();
   private final LongLongHashMap evictedUntilMillis = new LongLongHashMap();
-  private LongObjectHashMap<Clearance> recent = new LongObjectHashMap<>();
-  private LongObjectHashMap<Clearance> older = new LongObjectHashMap<>();
+  private final RecentBlocks<Clearance> judged =
+      new RecentBlocks<>(GENERATION_TIME, Clearance.UNKNOWN);
   private Exclusions exclusions = Exclusions.DEFAULT;
   private boolean asking;
   private int offersAsked;
   private boolean auditsPaused;
-  private long turnMillis;
 
   /**
    * Makes a checker of the default exclusions.
@@ -72,21 +72,9 @@ public final class ExclusionChecker {
     dropped = meters.counter("howdah.coordinator.lookups.dropped");
   }
 
-  /**
-   * Whether the NameNode knows a file by the path under which it was found. A symbolic link is no
-   * exception: the client resolves it, and calls again.
-   */
-  public static boolean isRealPath(String path) {
-    return path.startsWith("/")
-        && !path.startsWith("/.reserved")
-        && !path.contains("/.snapshot")
-        && !path.contains("//");
-  }
-
   public void setExclusions(Exclusions changed) {
     if (!changed.paths().equals(exclusions.paths())) {
-      recent.clear();
-      older.clear();
+      judged.clear();
     }
     exclusions = changed;
   }
@@ -95,12 +83,12 @@ public final class ExclusionChecker {
     if (isBarred(blockId)) {
       return Clearance.EXCLUDED;
     }
-    return exclusions.paths().isEmpty() ? Clearance.ALLOWED : remembered(blockId);
+    return exclusions.paths().isEmpty() ? Clearance.ALLOWED : judged.get(blockId);
   }
 
   public void onOpen(long[] blockIds, String path) {
     Clearance clearance = Clearance.UNKNOWN;
-    if (isRealPath(path)) {
+    if (Namespace.isRealPath(path)) {
       clearance =
           exclusions
               .ruleFor(path)
@@ -109,10 +97,10 @@ public final class ExclusionChecker {
     }
     for (long blockId : blockIds) {
       evictedUntilMillis.remove(groupOf(blockId));
-      if (clearance.excludes() && !remembered(blockId).excludes()) {
+      if (clearance.excludes() && !judged.get(blockId).excludes()) {
         exclude(blockId);
       }
-      remember(blockId, clearance);
+      judged.put(blockId, clearance);
     }
   }
 
@@ -149,8 +137,13 @@ public final class ExclusionChecker {
   public void liftBars(long blockId) {
     keptOutUntilMillis.remove(blockId);
     evictedUntilMillis.remove(groupOf(blockId));
-    recent.remove(groupOf(blockId));
-    older.remove(groupOf(blockId));
+    judged.remove(blockId);
+  }
+
+  /** Ends every order to evict. */
+  public void liftAllBars() {
+    keptOutUntilMillis.release();
+    evictedUntilMillis.release();
   }
 
   /** Queues an offer, ahead of all audits. */
@@ -200,10 +193,7 @@ public final class ExclusionChecker {
     auditsPaused = false;
     expire(keptOutUntilMillis, nowMillis);
     expire(evictedUntilMillis, nowMillis);
-    if (nowMillis - turnMillis > GENERATION_TIME.toMillis()) {
-      turnMillis = nowMillis;
-      turn();
-    }
+    judged.tick(nowMillis);
   }
 
   /** The ids are those of the checks, and then those of the audits. */
@@ -220,8 +210,8 @@ public final class ExclusionChecker {
     }
     Set<Long> excluded = answer.get();
     for (long blockId : excluded) {
-      if (!remembered(blockId).excludes()) {
-        remember(blockId, Clearance.EXCLUDED);
+      if (!judged.get(blockId).excludes()) {
+        judged.put(blockId, Clearance.EXCLUDED);
       }
       exclude(blockId);
     }
@@ -242,26 +232,6 @@ public final class ExclusionChecker {
   public boolean isBarred(long blockId) {
     return keptOutUntilMillis.containsKey(blockId)
         || evictedUntilMillis.containsKey(groupOf(blockId));
-  }
-
-  private Clearance remembered(long blockId) {
-    Clearance clearance = recent.get(groupOf(blockId));
-    return clearance == null ? older.getOrDefault(groupOf(blockId), Clearance.UNKNOWN) : clearance;
-  }
-
-  private void remember(long blockId, Clearance clearance) {
-    if (recent.size() >= GENERATION_BLOCKS) {
-      turn();
-    }
-    recent.put(groupOf(blockId), clearance);
-  }
-
-  /** Forgets the older generation, and reuses its table. */
-  private void turn() {
-    LongObjectHashMap<Clearance> spare = older;
-    spare.clear();
-    older = recent;
-    recent = spare;
   }
 
   private static void expire(LongLongHashMap untilMillis, long nowMillis) {

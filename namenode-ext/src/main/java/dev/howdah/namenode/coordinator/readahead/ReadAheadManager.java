@@ -5,6 +5,7 @@ import dev.howdah.api.ReadAheadBytes;
 import dev.howdah.namenode.applications.ApplicationRun;
 import dev.howdah.namenode.applications.Applications;
 import dev.howdah.namenode.coordinator.exclusion.ExclusionChecker;
+import dev.howdah.namenode.hadoop.Namespace;
 import dev.howdah.namenode.locations.AnnouncedFiles;
 import dev.howdah.namenode.locations.BlockLocationEventQueue.BlockLocationEvent;
 import dev.howdah.namenode.locations.CachedBlocksMap;
@@ -105,7 +106,7 @@ public final class ReadAheadManager {
     // Without steering, a reader would seldom come to the replica that was loaded.
     if (!(written ? allowed.freshOutput() : allowed.readAhead())
         || !policy.steering().reads()
-        || !ExclusionChecker.isRealPath(path)) {
+        || !Namespace.isRealPath(path)) {
       return;
     }
     ApplicationRun caller = applications.callerOf(call);
