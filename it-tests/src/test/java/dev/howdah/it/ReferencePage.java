@@ -67,7 +67,9 @@ final class ReferencePage {
     }
     row(
         "MapReduce job",
-        code("yarn.app.mapreduce.am.preemption.policy"),
+        code("yarn.app.mapreduce.am.admin.user.env.HOWDAH_HOOK")
+            + ", with the other two keys of "
+            + code("site-files/mapred-site.xml"),
         code(MapReduceHook.class.getName()));
     paragraph("### Howdah's keys");
     table("key", "read by", "default", "values", "meaning");

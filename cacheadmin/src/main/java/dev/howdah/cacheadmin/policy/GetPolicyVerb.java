@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
     description =
         """
         Print the policy as YAML, with every field spelt out and its version in the first line. \
-        -setPolicy reads it back. For administrators.""")
+        -setPolicy reads it back. For operators.""")
 public final class GetPolicyVerb implements Verb {
   @Option(
       names = "-version",

@@ -14,7 +14,7 @@ import picocli.CommandLine.Command;
     description =
         """
         List the last 50 versions of the policy, newest first, with who changed which fields and \
-        when. -getPolicy -version prints one, and -revertPolicy restores it. For administrators.""")
+        when. -getPolicy -version prints one, and -revertPolicy restores it. For operators.""")
 public final class PolicyHistoryVerb implements Verb {
 
   @Override

@@ -18,8 +18,9 @@ import picocli.CommandLine.Mixin;
     name = "-top",
     description =
         """
-        List the tables, files and applications that the cache has saved the most task time, or \
-        with -by only tables, queues, users or files. Only an operator sees those of others.""")
+        List the tables, files and applications that the cache has saved the most task time. With \
+        -by, -name or -period, list only tables, or what -by names. Only an operator sees those \
+        of others.""")
 public final class TopVerb implements Verb {
   @Mixin RollUp rollUp = new RollUp();
   @Mixin Paging paging = new Paging(10);

@@ -47,6 +47,7 @@ abstract class StockCommand implements Callable<Integer> {
               entry("getconf", HADOOP + "hdfs.tools.GetConf"),
               entry("groups", HADOOP + "hdfs.tools.GetGroups"),
               entry("lsSnapshottableDir", HADOOP + "hdfs.tools.snapshot.LsSnapshottableDir"),
+              entry("oiv", HADOOP + "hdfs.tools.offlineImageViewer.OfflineImageViewerPB"),
               entry("mover", HADOOP + "hdfs.server.mover.Mover"),
               entry("snapshotDiff", HADOOP + "hdfs.tools.snapshot.SnapshotDiff"),
               entry("storagepolicies", HADOOP + "hdfs.tools.StoragePolicyAdmin"),
