@@ -53,6 +53,8 @@ public final class EnginesBenchmark implements Benchmark {
 
   private static final Duration FILL_TIMEOUT = Duration.ofSeconds(30);
   private static final String POOL = "engines";
+  private static final String RECLAIMED =
+      "howdah_coordinator_copies_removed_total{reason=\"reclaimed\"}";
 
   /** A block takes as long as a real one, and new data is not in the page cache. */
   private static final Hardware DISKS = Hardware.forJobs(256 << 20);
@@ -126,7 +128,8 @@ public final class EnginesBenchmark implements Benchmark {
           cluster.rest().status());
       List<Input> all = new ArrayList<>(WebHdfsRun.INPUTS);
       engines.forEach(engine -> all.addAll(engine.inputs()));
-      results.addCopies(EngineRun.cachedHosts(cluster.fileSystem(), all));
+      results.addCopies(
+          EngineRun.cachedHosts(cluster.fileSystem(), all), HowdahRun.counter(cluster, RECLAIMED));
     }
     report.note(
         String.format(

@@ -11,7 +11,7 @@ import org.apache.hadoop.fs.Path;
  * @param narrowedBlocks in all its listings
  */
 record HowdahRun(EngineRun run, Credit credit, long inputBytes, double narrowedBlocks) {
-  private static final String NARROWED = "howdah_lens_listed_blocks_total{outcome=\"narrowed\"} ";
+  private static final String NARROWED = "howdah_lens_listed_blocks_total{outcome=\"narrowed\"}";
 
   static HowdahRun on(EmbeddedCluster cluster, Engine engine)
       throws IOException, InterruptedException {
@@ -19,20 +19,21 @@ record HowdahRun(EngineRun run, Credit credit, long inputBytes, double narrowedB
     for (Input input : engine.inputs()) {
       inputBytes += cluster.fileSystem().getContentSummary(new Path(input.folder())).getLength();
     }
-    double narrowedBefore = narrowedSoFar(cluster);
+    double narrowedBefore = counter(cluster, NARROWED);
     EngineRun run = EngineRun.on(cluster, engine);
     Credit credit = Credit.of(run.application(), inputBytes, cluster.rest());
-    return new HowdahRun(run, credit, inputBytes, narrowedSoFar(cluster) - narrowedBefore);
+    return new HowdahRun(run, credit, inputBytes, counter(cluster, NARROWED) - narrowedBefore);
   }
 
-  private static double narrowedSoFar(EmbeddedCluster cluster) throws IOException {
+  /** By its name for Prometheus, with its labels. */
+  static double counter(EmbeddedCluster cluster, String name) throws IOException {
     return cluster
         .rest()
         .send("GET", "metrics", "")
         .body()
         .lines()
-        .filter(line -> line.startsWith(NARROWED))
-        .mapToDouble(line -> Double.parseDouble(line.substring(NARROWED.length())))
+        .filter(line -> line.startsWith(name + " "))
+        .mapToDouble(line -> Double.parseDouble(line.substring(name.length())))
         .sum();
   }
 }

@@ -78,6 +78,9 @@ final class Results {
     if (cold != null && !shortCircuit) {
       report.figure(
           figure + "ColdInMemoryShare", cold.credit().inMemoryShare(), Target.atLeast(0.8));
+      report.figure(
+          figure + "ColdLateShare",
+          (double) cold.credit().readAhead().lateBytes() / cold.credit().bytes());
     }
     report.figure(figure + "CreditedRatio", credited);
     report.figure(figure + "NarrowedBlocks", warm.narrowedBlocks());
@@ -135,11 +138,17 @@ final class Results {
     report.figure("uncorrectedSizingError", Math.abs(predicted / reach - measured));
   }
 
-  void addCopies(Map<String, List<String>> cachedHostsByFile) {
+  /** A block whose copy the kernel has taken must not hide another's second copy. */
+  void addCopies(Map<String, List<String>> cachedHostsByFile, double reclaimed) {
     report.figure(
         "copiesPerBlock",
-        cachedHostsByFile.values().stream().mapToInt(List::size).average().orElseThrow(),
+        cachedHostsByFile.values().stream()
+            .mapToInt(List::size)
+            .filter(copies -> copies > 0)
+            .average()
+            .orElseThrow(),
         Target.atMost(1.1));
+    report.figure("reclaimedCopies", reclaimed);
   }
 
   private void addHitShare(String figure, Credit warm) {
