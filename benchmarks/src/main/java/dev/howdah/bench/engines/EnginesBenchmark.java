@@ -14,8 +14,6 @@ import dev.howdah.sandbox.Waiting;
 import dev.howdah.sandbox.WorkerSocketFactory;
 import dev.howdah.sandbox.model.Hardware;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -51,10 +49,7 @@ public final class EnginesBenchmark implements Benchmark {
   /** A regular expression for the engines to run, by the start of their figures' names. */
   private static final String TRIALS_VARIABLE = "HOWDAH_TRIALS";
 
-  private static final Duration FILL_TIMEOUT = Duration.ofSeconds(30);
   private static final String POOL = "engines";
-  private static final String RECLAIMED =
-      "howdah_coordinator_copies_removed_total{reason=\"reclaimed\"}";
 
   /** A block takes as long as a real one, and new data is not in the page cache. */
   private static final Hardware DISKS = Hardware.forJobs(256 << 20);
@@ -104,18 +99,20 @@ public final class EnginesBenchmark implements Benchmark {
     try (EmbeddedCluster cluster = session.startCluster(options)) {
       for (Engine engine : engines) {
         engine.writeInputs(cluster);
+        Warmth warmth = Warmth.of(cluster, engine.inputs());
         HowdahRun cold = null;
         if (session.quick()) {
-          readInputs(cluster, engine);
+          warmth.readUncached();
         } else {
           session.say("Running " + engine.title() + " cold");
           cold = HowdahRun.on(cluster, engine);
         }
-        Waiting.atMost(FILL_TIMEOUT, () -> isCached(cluster, engine.inputs()));
+        warmth.await();
         session.say("Running " + engine.title() + " warm");
         EngineRun expected = Objects.requireNonNull(stock.runs().get(engine));
         results.add(engine, expected, cold, HowdahRun.on(cluster, engine));
         if (full && engine.figure().equals(Release.THREE.figure())) {
+          warmth.await();
           session.say("Running " + engine.title() + " on a busy cluster");
           Engine greedy = new Spark(spark, SparkInstallation.NINE_TENTHS_OF_A_WORKER_MEBIBYTES);
           results.addBusy(expected, HowdahRun.on(cluster, greedy));
@@ -129,7 +126,7 @@ public final class EnginesBenchmark implements Benchmark {
       List<Input> all = new ArrayList<>(WebHdfsRun.INPUTS);
       engines.forEach(engine -> all.addAll(engine.inputs()));
       results.addCopies(
-          EngineRun.cachedHosts(cluster.fileSystem(), all), HowdahRun.counter(cluster, RECLAIMED));
+          EngineRun.cachedHosts(cluster.fileSystem(), all), Warmth.reclaimedCopies(cluster));
     }
     report.note(
         String.format(
@@ -192,10 +189,12 @@ public final class EnginesBenchmark implements Benchmark {
   private static void runWebHdfs(
       EmbeddedCluster cluster, Scale scale, WebHdfsRun stock, Results results) throws IOException {
     WebHdfsRun.writeInputs(cluster.fileSystem(), scale);
+    Warmth warmth = Warmth.of(cluster, WebHdfsRun.INPUTS);
     long readBefore = cluster.rest().status().readBytes();
     WebHdfsRun cold = WebHdfsRun.on(cluster, scale);
-    Waiting.atMost(FILL_TIMEOUT, () -> isCached(cluster, WebHdfsRun.INPUTS));
-    CacheStatus before = statusAfter(cluster, readBefore + cold.bytes());
+    statusAfter(cluster, readBefore + cold.bytes());
+    warmth.await();
+    CacheStatus before = cluster.rest().status();
     WebHdfsRun warm = WebHdfsRun.on(cluster, scale);
     CacheStatus after = statusAfter(cluster, before.readBytes() + warm.bytes());
     results.addWebHdfs(
@@ -235,7 +234,9 @@ public final class EnginesBenchmark implements Benchmark {
                   .setPool(POOL)
                   .build());
         }
-        Waiting.until("the directives are loaded", () -> isCached(cluster, engine.inputs()));
+        Waiting.until(
+            "the directives are loaded",
+            () -> Warmth.uncachedFiles(cluster, engine.inputs()).isEmpty());
         session.say("Running " + engine.title() + " on stock Hadoop");
         runs.put(engine, EngineRun.on(cluster, engine));
       }
@@ -244,18 +245,5 @@ public final class EnginesBenchmark implements Benchmark {
     } finally {
       POSIX.setCacheManipulator(real);
     }
-  }
-
-  private static void readInputs(EmbeddedCluster cluster, Engine engine) throws IOException {
-    for (String file : EngineRun.cachedHosts(cluster.fileSystem(), engine.inputs()).keySet()) {
-      try (var in = cluster.fileSystem().open(new Path(file))) {
-        in.transferTo(OutputStream.nullOutputStream());
-      }
-    }
-  }
-
-  private static boolean isCached(EmbeddedCluster cluster, List<Input> inputs) throws IOException {
-    return EngineRun.cachedHosts(cluster.fileSystem(), inputs).values().stream()
-        .noneMatch(List::isEmpty);
   }
 }
