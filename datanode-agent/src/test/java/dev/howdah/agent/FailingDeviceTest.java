@@ -83,7 +83,7 @@ class FailingDeviceTest extends OnCluster {
     DeviceFaults.inject(
         folder -> {
           // The SSD hangs in the middle of a read.
-          if (!folder.toString().contains("ssd-") || ssdSteps.incrementAndGet() > 5) {
+          if (!folder.toString().contains("ssd-") || ssdSteps.incrementAndGet() > 3) {
             Waiting.until("the test", () -> !hung.get());
           }
         });
@@ -117,8 +117,8 @@ class FailingDeviceTest extends OnCluster {
         "a read that no probe or pause disturbs",
         () -> {
           steps.set(0);
-          // The open, the checksums, and the loads until the read counts as long.
-          return cluster.sourceOf(file) == Tier.TIER_SSD && steps.get() <= 10;
+          // The open, the checksums, and the first two loads.
+          return cluster.sourceOf(file) == Tier.TIER_SSD && steps.get() <= 6;
         });
   }
 
@@ -202,7 +202,7 @@ class FailingDeviceTest extends OnCluster {
               throw new OutOfMemoryError("Cannot reserve 69632 bytes of direct buffer memory");
             });
     for (Device.Injector shortage : shortages) {
-      for (int spared : new int[] {0, 6}) { // At the open, and in the middle of the read.
+      for (int spared : new int[] {0, 3}) { // At the open, and in the middle of the read.
         for (TestFile file : cached.values()) {
           AtomicInteger steps = new AtomicInteger();
           DeviceFaults.inject(

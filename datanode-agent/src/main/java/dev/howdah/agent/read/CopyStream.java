@@ -37,6 +37,11 @@ final class CopyStream extends InputStream {
   /** A load fetches the seals of so many bytes at once. */
   private static final long SEALS_AHEAD_BYTES = 1 << 20;
 
+  /** The page cache is asked about so many times the bytes read so far, up to the limit below. */
+  private static final int LOOK_FACTOR = 32;
+
+  private static final long MAX_LOOK_BYTES = 16 << 20;
+
   /** For so long, pages that were in the page cache are taken to be there still. */
   private static final long CACHED_NANOS = Duration.ofMillis(250).toNanos();
 
@@ -56,6 +61,7 @@ final class CopyStream extends InputStream {
   private long offset;
   private long replicaOffset;
   private long nextReadahead;
+  private long nextLook;
 
   /** Loads that start before this need no device, until the time below. */
   private long cachedEnd;
@@ -196,9 +202,11 @@ final class CopyStream extends InputStream {
     }
     Device.Io<ByteBuffer> load = () -> load(from, neededBytes, mostBytes);
     lastLoad = new CompletableFuture<>();
-    return from < cachedEnd && read.nowNanos() - cachedUntilNanos < 0
-        ? read.callCached(load, lastLoad)
-        : read.call(load, lastLoad);
+    return isKnownCached(from) ? read.callCached(load, lastLoad) : read.call(load, lastLoad);
+  }
+
+  private boolean isKnownCached(long from) {
+    return from < cachedEnd && read.nowNanos() - cachedUntilNanos < 0;
   }
 
   private ByteBuffer load(long from, long neededBytes, long mostBytes) throws IOException {
@@ -206,20 +214,33 @@ final class CopyStream extends InputStream {
       buffer = buffers.borrow();
       reader = new RegionReader(read.file().getChannel(), region, held, buffer);
     }
+    boolean onDisk = !read.copy.allocation().device().isMemory();
+    if (onDisk && bytesFromCopy > 0 && from >= nextLook && !isKnownCached(from)) {
+      if (findsCached(from, Math.min(MAX_LOOK_BYTES, LOOK_FACTOR * bytesFromCopy))) {
+        nextReadahead = Math.max(nextReadahead, cachedEnd);
+      } else {
+        nextLook = from + READAHEAD_BYTES / 2;
+      }
+    }
     if (from >= nextReadahead) {
       nextReadahead = from + READAHEAD_BYTES / 2;
       PageCache.readAhead(read.file(), region.offset() + from, READAHEAD_BYTES);
-      if (!read.copy.allocation().device().isMemory()) {
-        long end = Math.min(nextReadahead, held.runEnd(from));
-        if (isInPageCache(from, end + Objects.requireNonNull(buffer).capacity())) {
-          cachedEnd = end;
-          cachedUntilNanos = read.nowNanos() + CACHED_NANOS;
-        } else {
-          reader = widened(reader);
-        }
+      if (onDisk && !findsCached(from, READAHEAD_BYTES / 2)) {
+        reader = widened(reader);
       }
     }
     return reader.read(from, neededBytes, mostBytes);
+  }
+
+  /** Looks whether loads that start in these bytes need no device, and remembers it if so. */
+  private boolean findsCached(long from, long bytes) {
+    long end = Math.min(from + bytes, held.runEnd(from));
+    if (!isInPageCache(from, end + Objects.requireNonNull(buffer).capacity())) {
+      return false;
+    }
+    cachedEnd = end;
+    cachedUntilNanos = read.nowNanos() + CACHED_NANOS;
+    return true;
   }
 
   /** Whether loads of these bytes, within the run of chunks that they start in, need no device. */
