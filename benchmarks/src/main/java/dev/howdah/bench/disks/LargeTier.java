@@ -14,6 +14,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import java.lang.management.ManagementFactory;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -75,11 +76,16 @@ final class LargeTier {
       LargeTier tier = new LargeTier(session, cluster);
       tier.fill();
       Spell quiet = tier.stream((file, from, to) -> {});
+      ByteBuffer buffer = ByteBuffer.allocateDirect(STEP_BYTES);
+      Spell plain = tier.stream((file, from, to) -> file.read(buffer.clear(), from));
       Spell once = tier.stream(PageCache::touch);
       Spell twice = tier.stream(PageCache::load);
       report.figure("residentKeptShareWithNoStream", quiet.keptShare());
       report.figure(
-          "residentCoresFor16GiB", Math.max(once.cores(), twice.cores()), Target.atMost(0.1));
+          "residentCoresFor16GiB",
+          Math.max(plain.cores(), Math.max(once.cores(), twice.cores())),
+          Target.atMost(0.1));
+      report.figure("residentKeptShareAmidPlainReads", plain.keptShare());
       report.figure("residentKeptShare", once.keptShare());
       report.figure("residentKeptShareAmidRereads", twice.keptShare());
     }
