@@ -196,7 +196,6 @@ class RulesTest {
     failOver();
 
     patiently().untilAsserted(() -> assertThat(pathsWhere("warmed")).containsExactly("/w/t/f"));
-    admin.succeed("-evict", "/w/t");
   }
 
   @Test

@@ -43,7 +43,10 @@ public final class HoldKeeper {
   private final StoredDocument<Stored> document;
   private final Clock clock;
 
-  /** Held while the store is used. This object's own monitor never is. */
+  /**
+   * Guards the epoch and what is to be restored, and is held while the store is used. This object's
+   * own monitor never is.
+   */
   private final Object storing = new Object();
 
   private volatile long switchedOffMillis;
@@ -53,7 +56,6 @@ public final class HoldKeeper {
   /** What the store holds; null until it has been read in this epoch. */
   private volatile @Nullable List<HoldOrder> stored;
 
-  /** Only the thread that calls {@link #sync} uses it. */
   private final Deque<HoldOrder> toRestore = new ArrayDeque<>();
 
   public HoldKeeper(
@@ -82,15 +84,23 @@ public final class HoldKeeper {
    */
   public void record(String path, boolean warm, Duration time, Viewer by, boolean storeIsUp) {
     long now = clock.currentTimeMillis();
-    synchronized (this) {
-      log.add(new HoldOrder(path, warm, by.user(), !by.operator(), now, now + time.toMillis()));
+    HoldOrder order =
+        new HoldOrder(path, warm, by.user(), !by.operator(), now, now + time.toMillis());
+    if (!storeIsUp || orders().size() >= ORDERS_STORED_AT_ONCE) {
+      add(order);
+      return;
     }
-    try {
-      if (storeIsUp && orders().size() <= ORDERS_STORED_AT_ONCE) {
+    synchronized (storing) {
+      try {
+        try {
+          followTerm(); // This NameNode may have led for too short a time to have read the store.
+        } finally {
+          add(order);
+        }
         save();
+      } catch (IOException away) {
+        LOG.warn("Howdah will store a hold when it can: {}", away.getMessage());
       }
-    } catch (IOException away) {
-      LOG.warn("Howdah will store a hold when it can: {}", away.getMessage());
     }
   }
 
@@ -128,26 +138,14 @@ public final class HoldKeeper {
 
   /** Call often, from one thread. Nothing is written before what is stored has been read. */
   public void sync() throws IOException {
-    OptionalLong now = coordinator.ask(Coordinator::epoch);
-    if (!now.equals(epoch)) {
-      if (epoch.isPresent()) {
-        stored = null;
-        toRestore.clear();
-        synchronized (this) {
-          log = new HoldLog();
-        }
+    followTerm();
+    for (HoldOrder order = nextToRestore(); order != null; order = nextToRestore()) {
+      restore(order);
+      synchronized (storing) {
+        toRestore.remove(order);
       }
-      epoch = now;
     }
-    if (epoch.isPresent()) {
-      if (stored == null) {
-        load();
-      }
-      for (; !toRestore.isEmpty(); toRestore.remove()) {
-        restore(toRestore.element());
-      }
-      save();
-    }
+    save();
   }
 
   /** Stores the orders if they have changed, and what was stored has been read. */
@@ -159,6 +157,34 @@ public final class HoldKeeper {
         stored = orders;
       }
     }
+  }
+
+  /** Forgets the orders of a term that has ended, and reads those that are stored for a new one. */
+  private void followTerm() throws IOException {
+    synchronized (storing) {
+      OptionalLong now = coordinator.ask(Coordinator::epoch);
+      if (epoch.isPresent() && !now.equals(epoch)) {
+        stored = null;
+        toRestore.clear();
+        synchronized (this) {
+          log = new HoldLog();
+        }
+      }
+      epoch = now;
+      if (epoch.isPresent() && stored == null) {
+        load();
+      }
+    }
+  }
+
+  private @Nullable HoldOrder nextToRestore() {
+    synchronized (storing) {
+      return toRestore.peek();
+    }
+  }
+
+  private synchronized void add(HoldOrder order) {
+    log.add(order);
   }
 
   private synchronized List<HoldOrder> orders() {
