@@ -2,20 +2,17 @@ package dev.howdah.hadooptests;
 
 import dev.howdah.sandbox.Folders;
 import dev.howdah.sandbox.Json;
+import dev.howdah.sandbox.Ports;
 import dev.howdah.sandbox.WorkerNames;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.BindException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import javassist.CannotCompileException;
 import javassist.NotFoundException;
@@ -46,7 +43,7 @@ final class Forks {
         Map.of(
             "dfs.namenode.plugins", "dev.howdah.namenode.HowdahNameNodePlugin",
             "dfs.datanode.fsdataset.factory", "dev.howdah.agent.HowdahDatasetFactory",
-            "howdah.coordinator.port", String.valueOf(freePort()),
+            "howdah.coordinator.port", String.valueOf(Ports.unused()),
             // The kind whose bytes do not come from the replica, which is how hits are told.
             "howdah.tier.dram.kind", "copied",
             "howdah.tier.dram.capacity", "256m",
@@ -143,15 +140,5 @@ final class Forks {
         .filter(entry -> entry.endsWith(name))
         .findAny()
         .orElseThrow(() -> new IllegalStateException(name + " is not on the class path"));
-  }
-
-  /** Below the ephemeral range, so that it stays free between one cluster and the next. */
-  private static int freePort() throws IOException {
-    int port = ThreadLocalRandom.current().nextInt(32_000, 32_768);
-    try (ServerSocket probe = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
-      return probe.getLocalPort();
-    } catch (BindException taken) {
-      return freePort();
-    }
   }
 }

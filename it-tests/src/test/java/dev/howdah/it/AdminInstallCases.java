@@ -5,9 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.howdah.it.AdminShell.Outcome;
 import dev.howdah.sandbox.EmbeddedCluster;
+import dev.howdah.sandbox.Ports;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,10 +23,7 @@ abstract class AdminInstallCases extends AdminCases {
 
   @Test
   void activeNameNodeIsFoundBehindADeadOne() throws IOException {
-    int deadPort;
-    try (ServerSocket unused = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      deadPort = unused.getLocalPort();
-    }
+    int deadPort = Ports.unused();
     Configuration site = cluster.configuration();
     site.set("fs.defaultFS", "hdfs://pair");
     site.set("dfs.nameservices", "pair");

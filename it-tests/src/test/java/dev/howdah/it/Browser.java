@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import com.google.gson.Gson;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
+import dev.howdah.sandbox.Ports;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -50,7 +51,7 @@ final class Browser implements AutoCloseable {
   private String address;
 
   Browser(Path folder) throws IOException {
-    int port = Program.freePort();
+    int port = Ports.unused();
     driver = new Program(folder, "chromedriver", "--port=" + port);
     address = "http://127.0.0.1:" + port;
     try {

@@ -2,6 +2,7 @@ package dev.howdah.it;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.howdah.sandbox.Ports;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.howdah.api.CacheStatus;
 import dev.howdah.sandbox.EmbeddedZooKeeper;
+import dev.howdah.sandbox.Ports;
 import dev.howdah.sandbox.Relay;
 import dev.howdah.sandbox.RestClient;
 import dev.howdah.sandbox.WorkerNames;

@@ -13,6 +13,7 @@ import dev.howdah.sandbox.AgentMeters;
 import dev.howdah.sandbox.ClusterOptions;
 import dev.howdah.sandbox.EmbeddedCluster;
 import dev.howdah.sandbox.Outage;
+import dev.howdah.sandbox.Ports;
 import dev.howdah.sandbox.WorkerNames;
 import dev.howdah.sandbox.jobs.JobMeter;
 import dev.howdah.sandbox.jobs.SampleLog;

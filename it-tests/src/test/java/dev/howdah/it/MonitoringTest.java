@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
 import dev.howdah.sandbox.EmbeddedCluster;
+import dev.howdah.sandbox.Ports;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -120,7 +121,7 @@ class MonitoringTest {
         read("prometheus.yaml")
             .replace("30s", "1s")
             .replaceAll("targets: .*", "targets: ['" + cluster.httpUri().getAuthority() + "']"));
-    prometheus = "127.0.0.1:" + Program.freePort();
+    prometheus = "127.0.0.1:" + Ports.unused();
     return new Program(
         folder,
         "prometheus",

@@ -11,6 +11,7 @@ import dev.howdah.proto.Lending;
 import dev.howdah.proto.Link;
 import dev.howdah.proto.SchedulerCommand;
 import dev.howdah.sandbox.EmbeddedCluster;
+import dev.howdah.sandbox.Ports;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.net.InetSocketAddress;

@@ -1,9 +1,6 @@
 package dev.howdah.sandbox;
 
 import java.io.IOException;
-import java.net.BindException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -11,7 +8,6 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
 
 /**
@@ -43,9 +39,6 @@ final class Layout {
   private static final Path SHARED_MEMORY = Path.of("/dev/shm");
   // YARN puts paths into shell commands unquoted, and HDFS parses them as lists of URIs.
   private static final Pattern PLAIN_PATH = Pattern.compile("[A-Za-z0-9_./+-]+");
-  // Below the ephemeral ranges of Linux and macOS, so no outgoing connection takes one meanwhile.
-  private static final int FIRST_PORT = 20_000;
-  private static final int END_PORT = 32_000;
 
   private final Path folder;
   private final Stored stored;
@@ -123,17 +116,8 @@ final class Layout {
 
   private static Map<Port, Integer> freePorts() throws IOException {
     Map<Port, Integer> ports = new EnumMap<>(Port.class);
-    for (int tries = 0; ports.size() < Port.values().length; tries++) {
-      int candidate = ThreadLocalRandom.current().nextInt(FIRST_PORT, END_PORT);
-      try (ServerSocket probe = new ServerSocket(candidate, 1, InetAddress.getLoopbackAddress())) {
-        if (!ports.containsValue(probe.getLocalPort())) {
-          ports.put(Port.values()[ports.size()], probe.getLocalPort());
-        }
-      } catch (BindException e) {
-        if (tries > 1_000) {
-          throw new IOException("no free port from " + FIRST_PORT + " to " + END_PORT, e);
-        }
-      }
+    for (Port port : Port.values()) {
+      ports.put(port, Ports.unused());
     }
     return ports;
   }

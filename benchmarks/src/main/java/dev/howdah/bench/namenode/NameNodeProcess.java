@@ -3,6 +3,7 @@ package dev.howdah.bench.namenode;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.howdah.bench.hadoop.FilledNameNode;
 import dev.howdah.sandbox.Json;
+import dev.howdah.sandbox.Ports;
 import dev.howdah.sandbox.RestClient;
 import dev.howdah.sandbox.Waiting;
 import java.io.Closeable;
@@ -12,7 +13,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -42,13 +42,9 @@ public final class NameNodeProcess implements Closeable {
   public NameNodeProcess(Path folder, boolean howdah, List<String> jvmOptions) throws IOException {
     this.folder = folder;
     this.howdah = howdah;
-    try (ServerSocket first = freePort();
-        ServerSocket second = freePort();
-        ServerSocket third = freePort()) {
-      rpc = new InetSocketAddress(LOOPBACK, first.getLocalPort());
-      coordinator = new InetSocketAddress(LOOPBACK, second.getLocalPort());
-      http = URI.create("http://" + HOST + ":" + third.getLocalPort());
-    }
+    rpc = new InetSocketAddress(LOOPBACK, Ports.unused());
+    coordinator = new InetSocketAddress(LOOPBACK, Ports.unused());
+    http = URI.create("http://" + HOST + ":" + Ports.unused());
     rest = new RestClient(http);
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
@@ -132,10 +128,6 @@ public final class NameNodeProcess implements Closeable {
 
   private File log() {
     return folder.resolve("namenode.log").toFile();
-  }
-
-  private static ServerSocket freePort() throws IOException {
-    return new ServerSocket(0, 1, LOOPBACK);
   }
 
   private Path writeSite() throws IOException {

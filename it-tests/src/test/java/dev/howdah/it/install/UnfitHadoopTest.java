@@ -4,10 +4,9 @@ import static dev.howdah.it.install.ContainerCluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.contentOf;
 
+import dev.howdah.sandbox.Ports;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -66,9 +65,9 @@ class UnfitHadoopTest {
     Configuration keys = new Configuration(false);
     ContainersTest.sampleKeys(archive).values().forEach(file -> file.forEach(keys::set));
     keys.set("howdah.tier.dram.dirs", home.resolve("dram").toString());
-    keys.set("howdah.coordinator.port", String.valueOf(freePort()));
+    keys.set("howdah.coordinator.port", String.valueOf(Ports.unused()));
     keys.set("hadoop.tmp.dir", home.resolve("data").toString());
-    keys.set("fs.defaultFS", "hdfs://127.0.0.1:" + freePort());
+    keys.set("fs.defaultFS", "hdfs://127.0.0.1:" + Ports.unused());
     keys.set("dfs.replication", "1");
     keys.set("yarn.scheduler.capacity.root.queues", "default");
     keys.set("yarn.scheduler.capacity.root.default.capacity", "100");
@@ -117,11 +116,5 @@ class UnfitHadoopTest {
 
   private Path log(String command) {
     return home.resolve(command.replaceAll("\\W", "") + ".log");
-  }
-
-  private static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    }
   }
 }

@@ -1,10 +1,10 @@
 package dev.howdah.it.secure;
 
+import dev.howdah.sandbox.Ports;
 import dev.howdah.sandbox.WorkerNames;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -51,7 +51,7 @@ final class Realm implements AutoCloseable {
     this.home = home;
     WorkerNames.install();
     Properties options = MiniKdc.createConf();
-    options.setProperty(MiniKdc.KDC_PORT, String.valueOf(freePort()));
+    options.setProperty(MiniKdc.KDC_PORT, String.valueOf(Ports.unused()));
     options.setProperty(MiniKdc.MIN_TICKET_LIFETIME, "1");
     options.setProperty(MiniKdc.MAX_TICKET_LIFETIME, "3600");
     kdc = new MiniKdc(options, home.toFile());
@@ -81,12 +81,6 @@ final class Realm implements AutoCloseable {
         ServerCnxnFactory.createFactory(
             new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     zooKeeper.startup(new ZooKeeperServer(data, data, 2_000));
-  }
-
-  static int freePort() throws IOException {
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return free.getLocalPort();
-    }
   }
 
   String quorum() {

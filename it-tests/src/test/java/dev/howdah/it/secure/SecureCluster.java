@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.howdah.it.Project;
 import dev.howdah.it.install.Pairing;
+import dev.howdah.sandbox.Ports;
 import dev.howdah.sandbox.WorkerNames;
 import java.io.File;
 import java.io.IOException;
@@ -57,7 +58,7 @@ final class SecureCluster implements AutoCloseable {
     libraries = libraries();
     makeKeystores();
     for (String port : PORTS) {
-      particulars.put("test.port." + port, String.valueOf(Realm.freePort()));
+      particulars.put("test.port." + port, String.valueOf(Ports.unused()));
     }
     particulars.put("test.home", realm.home.toString());
     particulars.put("test.java.home", JAVA_HOME.toString());
