@@ -9,13 +9,12 @@ import dev.howdah.policy.Units;
 import dev.howdah.policy.cache.SizingTotals;
 import dev.howdah.policy.document.Values;
 import java.io.IOException;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Carries the sums behind {@code -sizing} through a failover or a restart, but for the last minute.
  */
-final class SizingPersister {
+final class SizingPersister extends TermPersister<SizingPersister.Snapshot> {
   private static final long LONGEST_PAUSE_SECONDS = 60;
 
   /** Young sums are stored sooner, so that never more than this part of their time is lost. */
@@ -24,36 +23,31 @@ final class SizingPersister {
   /** Sums under another ranking say nothing of this one. */
   private record Stored(@Nullable String ranking, @Nullable SizingTotals totals) {}
 
-  private record Snapshot(OptionalLong epoch, String ranking, SizingTotals totals) {
-    static Snapshot of(Coordinator coordinator) {
-      return new Snapshot(
-          coordinator.epoch(),
-          rankingOf(coordinator.policy()),
-          coordinator.sizing().map(sizing -> sizing.totals().copy()).orElseGet(SizingTotals::new));
-    }
-  }
+  record Snapshot(String ranking, SizingTotals totals) {}
 
-  private final CoordinatorService coordinator;
   private final StoredDocument<Stored> document;
-  private OptionalLong loadedEpoch = OptionalLong.empty();
   private SizingTotals saved = new SizingTotals();
 
   SizingPersister(CoordinatorService coordinator, Store store, String blockPool) {
-    this.coordinator = coordinator;
+    super(coordinator);
     document = new StoredDocument<>(store, "sizing-" + blockPool, Stored.class);
   }
 
-  /** Call often. Nothing is written before what is stored has been read. */
-  synchronized void sync(boolean stopping) throws IOException {
-    Snapshot now = coordinator.ask(Snapshot::of);
-    if (now.epoch().isEmpty()) {
-      loadedEpoch = OptionalLong.empty();
-    } else if (!now.epoch().equals(loadedEpoch)) {
-      if (!stopping) {
-        document.load().ifPresent(this::restore);
-        loadedEpoch = now.epoch();
-      }
-    } else if (now.totals().reads() != saved.reads() && (stopping || isDue(now.totals()))) {
+  @Override
+  Snapshot snapshot(Coordinator state) {
+    return new Snapshot(
+        rankingOf(state.policy()),
+        state.sizing().map(sizing -> sizing.totals().copy()).orElseGet(SizingTotals::new));
+  }
+
+  @Override
+  void load() throws IOException {
+    document.load().ifPresent(this::restore);
+  }
+
+  @Override
+  void saveIfDue(Snapshot now, boolean stopping) throws IOException {
+    if (now.totals().reads() != saved.reads() && (stopping || isDue(now.totals()))) {
       document.save(new Stored(now.ranking(), now.totals()));
       saved = now.totals();
     }

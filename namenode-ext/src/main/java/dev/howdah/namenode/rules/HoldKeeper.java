@@ -106,25 +106,20 @@ public final class HoldKeeper {
 
   /** Whether one is in force for the path, for a directory above it, or for anything below. */
   public boolean hasOperatorsOrderFor(String path) {
-    long now = clock.currentTimeMillis();
-    return orders().stream()
-        .anyMatch(order -> !order.byOwner() && order.untilMillis() > now && order.overlaps(path));
+    return inForce(clock.currentTimeMillis())
+        .anyMatch(order -> !order.byOwner() && order.overlaps(path));
   }
 
   /** Whether one is in force below the path, from anyone but this user. */
   public boolean hasOthersOrderBelow(String path, String user) {
-    long now = clock.currentTimeMillis();
-    return orders().stream()
-        .anyMatch(
-            order ->
-                !order.user().equals(user) && order.untilMillis() > now && order.isBelow(path));
+    return inForce(clock.currentTimeMillis())
+        .anyMatch(order -> !order.user().equals(user) && order.isBelow(path));
   }
 
   /** Those in force that the viewer may see, the oldest first. */
   public List<RuleReport.Hold> report(Viewer viewer) {
     long now = clock.currentTimeMillis();
-    return orders().stream()
-        .filter(order -> order.untilMillis() > now)
+    return inForce(now)
         .filter(order -> viewer.operator() || order.user().equals(viewer.user()))
         .map(
             order ->
@@ -185,6 +180,10 @@ public final class HoldKeeper {
 
   private synchronized void add(HoldOrder order) {
     log.add(order);
+  }
+
+  private Stream<HoldOrder> inForce(long nowMillis) {
+    return orders().stream().filter(order -> order.untilMillis() > nowMillis);
   }
 
   private synchronized List<HoldOrder> orders() {
