@@ -55,6 +55,7 @@ class EnginesTest {
     }
     // Tez gives up a host after 3 s, which load can bring about. In this form Spark never does.
     assertThat(figure(figures, "sparkCacheLocalShare")).as(report).isOne();
+    assertThat(figure(figures, "sizingError")).as(report).isLessThanOrEqualTo(0.05);
     assertThat(report).as("one run teaches nothing").contains("not learned: untimed-reads");
   }
 

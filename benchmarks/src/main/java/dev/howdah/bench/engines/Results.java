@@ -123,7 +123,7 @@ final class Results {
         mebibytes(warm.networkBytes()));
   }
 
-  /** Against the status's hit share, which the prediction never sees. */
+  /** Against the status's hit share. The prediction is corrected by the reach of the same reads. */
   void addSizing(SizingForecast forecast, CacheStatus status) {
     double predicted = forecast.sizes().get(Sizing.FACTORS.indexOf(1.0)).hitShare();
     // The status leaves out short-circuit reads, and the prediction does not.

@@ -88,7 +88,10 @@ final class AffinityReport {
         errors.add(Math.abs(learned - program.affinity));
       }
     }
-    report.figure("worstAffinityError", errors.stream().max(Double::compare).orElse(Double.NaN));
+    report.figure(
+        "worstAffinityError",
+        errors.stream().max(Double::compare).orElse(Double.NaN),
+        Target.atMost(0.1));
     report.figure("shareLearnedAlone", (double) errors.size() / plan.alone().size());
     report.figure(
         "shareLearnedInMixes",

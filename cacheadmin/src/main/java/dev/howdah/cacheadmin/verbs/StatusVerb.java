@@ -31,7 +31,7 @@ public final class StatusVerb implements Verb {
         () -> print(reply.as(CacheStatus.class), reply.as(CacheStatus.PolicyState.class), console));
   }
 
-  private static void print(CacheStatus status, CacheStatus.PolicyState policy, Console console) {
+  static void print(CacheStatus status, CacheStatus.PolicyState policy, Console console) {
     console.fact("Mode", status.mode());
     long opens = status.shortCircuitHits() + status.shortCircuitMisses();
     String unseen =
