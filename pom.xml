@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>dev.howdah</groupId>
   <artifactId>howdah</artifactId>
-  <version>0.3.0-SNAPSHOT</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <name>Howdah</name>
   <description>Automatic HDFS caching and cache-aware scheduling for unmodified Hadoop</description>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.howdah</groupId>
     <artifactId>howdah</artifactId>
-    <version>0.3.0-SNAPSHOT</version>
+    <version>0.3.0</version>
   </parent>
   <artifactId>howdah-daemons</artifactId>
   <description>The two jars that ship: howdah-daemons.jar, and howdah-jobs.jar under the classifier "jobs"</description>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.howdah</groupId>
     <artifactId>howdah</artifactId>
-    <version>0.3.0-SNAPSHOT</version>
+    <version>0.3.0</version>
   </parent>
   <artifactId>howdah-job-hooks</artifactId>
   <description>What runs inside a job</description>

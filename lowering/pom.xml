@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.howdah</groupId>
     <artifactId>howdah</artifactId>
-    <version>0.3.0-SNAPSHOT</version>
+    <version>0.3.0</version>
   </parent>
   <artifactId>howdah-lowering</artifactId>
   <description>The step of the build that turns Java 17 classes into Java 8 classes. It does not ship.</description>

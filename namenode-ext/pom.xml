@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.howdah</groupId>
     <artifactId>howdah</artifactId>
-    <version>0.3.0-SNAPSHOT</version>
+    <version>0.3.0</version>
   </parent>
   <artifactId>howdah-namenode-ext</artifactId>
   <description>The extension inside a NameNode: the coordinator, the lens, the stored policy and REST</description>

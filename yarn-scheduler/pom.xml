@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.howdah</groupId>
     <artifactId>howdah</artifactId>
-    <version>0.3.0-SNAPSHOT</version>
+    <version>0.3.0</version>
   </parent>
   <artifactId>howdah-yarn-scheduler</artifactId>
   <description>Cache-aware placement inside the ResourceManager</description>

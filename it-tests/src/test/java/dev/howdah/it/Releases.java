@@ -21,10 +21,10 @@ import dev.howdah.shaded.com.google.protobuf.UnknownFieldSet;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
-/** How the neighbouring releases speak. The earlier is the published one; the later is made up. */
+/** How the neighbouring releases speak. The earlier was published; the later is made up. */
 final class Releases {
   /** The number of a field, and the value of each enum, that only the later release knows. */
   static final int NEW = 999;
@@ -44,19 +44,26 @@ final class Releases {
 
   private Releases() {}
 
-  /** The lines of {@link Schema} for the published release. */
+  /** The lines of {@link Schema} that any release has published. */
   static List<String> publishedSchema() throws IOException {
+    return sections().stream().flatMap(List::stream).toList();
+  }
+
+  /** What each release added, the oldest first. */
+  private static List<List<String>> sections() throws IOException {
     try (InputStream in = Releases.class.getResourceAsStream("published-schema.txt")) {
-      return new String(in.readAllBytes(), UTF_8)
-          .lines()
-          .filter(line -> !line.startsWith("#"))
+      return Pattern.compile("(?m)^#.*\n")
+          .splitAsStream(new String(in.readAllBytes(), UTF_8))
+          .map(section -> section.lines().toList())
           .toList();
     }
   }
 
-  /** Leaves out every field that has been added since. */
+  /** The release before the last, which leaves out every field that has been added since. */
   static Interpreter.Dialect earlier() throws IOException {
-    Set<String> known = Set.copyOf(publishedSchema());
+    List<List<String>> sections = sections();
+    List<String> known =
+        sections.stream().limit(sections.size() - 1).flatMap(List::stream).toList();
     return original ->
         List.of(
             everywhere(
