@@ -107,9 +107,20 @@ final class ScanTable {
     return claims < MAX_CLAIMS && (account == null || account.claims < MAX_CLAIMS / USERS_TO_FILL);
   }
 
+  /**
+   * A table's hidden directories, such as Delta's log, are apart. They are read first and in
+   * another way, so their few bytes would decide for all of its data.
+   */
+  private static String dataSetOf(String folder) {
+    String table = TablePaths.tableOfDirectory(folder);
+    boolean hidden =
+        folder.startsWith("/_", table.length()) || folder.startsWith("/.", table.length());
+    return hidden ? table + "/_" : table;
+  }
+
   private @Nullable Scan scanFor(Announcement announcement, long nowMillis) {
     String caller = announcement.callerKind();
-    String table = caller + "\n" + TablePaths.tableOfDirectory(announcement.folder());
+    String table = caller + "\n" + dataSetOf(announcement.folder());
     // Each task has a context of its own.
     boolean ofTask =
         announcement.signal() == Signal.OPENED || announcement.signal() == Signal.WRITTEN;

@@ -15,6 +15,8 @@ import java.util.Set;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ReadAheadPlannerTest implements ReadAheadPlanner.Cluster {
   private static final long BLOCK = 128 << 20;
@@ -182,6 +184,17 @@ class ReadAheadPlannerTest implements ReadAheadPlanner.Cluster {
     list("etl", "/columns/day=2", 4);
     assertThat(orders).isEmpty();
     list("etl", "/rows", 4);
+    assertThat(orders).hasSize(4);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"_delta_log", ".hoodie/metadata"})
+  void tablesLogSaysNothingOfHowItsDataIsRead(String log) {
+    teachToRead("etl", 40);
+    readAll(list("etl", "/lake/visits/" + log, 1), BLOCK / 8);
+    pass(20);
+
+    list("etl", "/lake/visits/day=2", 4);
     assertThat(orders).hasSize(4);
   }
 
