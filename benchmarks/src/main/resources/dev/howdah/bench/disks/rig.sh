@@ -46,7 +46,8 @@ gcc -O2 -o spindle spindle.c -I/usr/include/fuse3 -lfuse3
 # Every server first, so that none has another's ext4 in its copy of the mounts.
 for ((n = 0; n < spindles; n++)); do
   mkdir -p "spindle$n"/{fuse,volume}
-  truncate --size=4G "spindle$n/platter"
+  # Sparse, with room for outputs that are deleted late, and for the gigabyte that HDFS leaves free.
+  truncate --size=6G "spindle$n/platter"
   mkfs.ext4 -q -F -b 4096 -N 16384 -E lazy_itable_init=0,lazy_journal_init=0 "spindle$n/platter" >&2
   read -r _ < <(exec nice -n -10 ./spindle "spindle$n/platter" "$rate" "$seek" "spindle$n/fuse" </dev/null)
   servers+=($!)
