@@ -118,12 +118,16 @@ public final class EnginesBenchmark implements Benchmark {
           results.addBusy(expected, HowdahRun.on(cluster, greedy));
         }
       }
-      session.say("Reading through WebHDFS");
-      runWebHdfs(cluster, scale, stock.webHdfs(), results);
+      List<Input> all = new ArrayList<>();
+      // With short-circuit reads, the bytes that a DataNode reads for WebHDFS are unseen.
+      if (!shortCircuit) {
+        session.say("Reading through WebHDFS");
+        runWebHdfs(cluster, scale, stock.webHdfs(), results);
+        all.addAll(WebHdfsRun.INPUTS);
+      }
       results.addSizing(
           Json.read(cluster.rest().send("GET", "v1/sizing", "").body(), SizingForecast.class),
           cluster.rest().status());
-      List<Input> all = new ArrayList<>(WebHdfsRun.INPUTS);
       engines.forEach(engine -> all.addAll(engine.inputs()));
       results.addCopies(
           EngineRun.cachedHosts(cluster.fileSystem(), all), Warmth.reclaimedCopies(cluster));
