@@ -67,6 +67,8 @@ final class GivingBack {
             .withYarn(false)
             .withDramBytes(CAPACITY_BYTES)
             .withSsdBytes(CAPACITY_BYTES)
+            // It is filled before it is elastic, when the default would take no memory.
+            .withSiteKey(SiteKeys.DRAM_KIND.key(), "copied")
             .withSiteKey(SiteKeys.SSD_DIRS.key(), session.newFolder().resolve("ssd").toString())
             .withSiteKey(SiteKeys.SPEED_CHECK.key(), "off");
     session.say("filling an elastic tier of 2 GiB");
